@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.18)
+project(randsweep VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Parameter sweeps for neural networks with random hidden weights")
+
+option(RANDSWEEP_WERROR "Treat compiler warnings as errors" OFF)
+option(RANDSWEEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(BUILD_TESTING "Build the tests (needs cmocka)" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wstrict-prototypes -Wmissing-prototypes)
+# A seed must give the same draws on every machine, so only the vector kernels may fuse a*b + c.
+add_compile_options(-ffp-contract=off)
+if(RANDSWEEP_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(RANDSWEEP_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -g)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+add_subdirectory(src)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

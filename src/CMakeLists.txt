@@ -1,0 +1,18 @@
+find_package(MPI 3 REQUIRED COMPONENTS C)
+find_package(LAPACK REQUIRED)
+find_package(HDF5 1.10 REQUIRED COMPONENTS C HL)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+
+# A folder uses only the folders after it.
+set(layers api sched store plan fit job network solve data team base)
+list(TRANSFORM layers APPEND "/*.c" OUTPUT_VARIABLE patterns)
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+
+add_library(engine STATIC ${sources})
+target_include_directories(engine PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(engine PRIVATE RS_VERSION="${PROJECT_VERSION}")
+target_link_libraries(engine PUBLIC MPI::MPI_C LAPACK::LAPACK HDF5::HDF5 ${HDF5_HL_LIBRARIES}
+                      PkgConfig::YAML PkgConfig::XXHASH Threads::Threads ${CMAKE_DL_LIBS} m)

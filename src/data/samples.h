@@ -1,0 +1,47 @@
+/* The rows that a network is fitted and tested on: drawn on [0,1]^D, or taken from a table. They
+ * are made on demand, a block at a time, so their memory does not grow with N. */
+#ifndef RS_DATA_SAMPLES_H
+#define RS_DATA_SAMPLES_H
+
+#include "base/random.h"
+#include "data/split.h"
+#include "data/target.h"
+
+typedef enum { RS_SAMPLING_UNIFORM, RS_SAMPLING_GRID } rs_sampling;
+typedef enum { RS_NOISE_UNIFORM, RS_NOISE_NORMAL } rs_noise_kind;
+
+typedef struct {
+    int64_t inputs, outputs;
+    int64_t count[RS_PART_COUNT];
+    uint64_t seed;
+    rs_sampling sampling;
+    rs_shuffle grid;
+    const rs_table *table; /* or NULL */
+    rs_split split;
+} rs_samples;
+
+/* What is to be predicted from the inputs. Several can share one set of samples. */
+typedef struct {
+    const rs_target *target; /* NULL with a table */
+    double theta, noise;
+    rs_noise_kind noise_kind;
+} rs_response;
+
+void rs_samples_draw(rs_samples *samples, uint64_t seed, rs_sampling sampling, int64_t inputs,
+                     int64_t train_rows, int64_t test_rows);
+rs_fault rs_samples_split(rs_samples *samples, uint64_t seed, const rs_table *table, int64_t fold,
+                          int64_t train_rows);
+void rs_samples_release(rs_samples *samples);
+
+/* Writes rows first ... first+count-1 of a part, as the hidden layer sees them: column-major,
+ * count × inputs. */
+void rs_samples_inputs(const rs_samples *samples, rs_part part, int64_t first, int64_t count,
+                       double *x, int64_t ld);
+
+/* Writes the same rows of each response, given their inputs: column-major, `outputs` columns a
+ * response. Training rows get the noise. `x` and `y` have the same leading dimension. */
+void rs_samples_targets(const rs_samples *samples, const rs_response *responses,
+                        int64_t response_count, rs_part part, int64_t first, int64_t count,
+                        const double *x, double *y, int64_t ld);
+
+#endif

@@ -1,0 +1,29 @@
+/* A job's `data` entry: which table to read, and how to split and scale it. */
+#ifndef RS_DATA_SOURCE_H
+#define RS_DATA_SOURCE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+typedef struct rs_source rs_source;
+
+/* Every option starts at its default. NULL if memory ran out. */
+rs_source *rs_source_create(void);
+void rs_source_destroy(rs_source *source);
+
+/* Sets one key of the mapping, in any letter case, from the text of its value or of each item of
+ * its list. An unknown key, a repeated one or a bad value is RS_INVALID, with a message that has
+ * no place yet. Relative paths are taken from `folder`. The key `hash`, which a table's `spec`
+ * holds, makes loading refuse any other content. */
+rs_status rs_source_set(rs_source *source, const char *key, const char *const *values, int count,
+                        const char *folder, rs_error *error);
+
+/* Replaces `file`, for a table that has moved. */
+rs_status rs_source_move(rs_source *source, const char *file, rs_error *error);
+
+/* The keys, for help texts: false past the last. */
+bool rs_source_key(int index, const char **name, const char **help);
+
+#endif

@@ -1,0 +1,26 @@
+/* Which rows of a table train and which test, and the scaling fitted on the training rows. */
+#ifndef RS_DATA_SPLIT_H
+#define RS_DATA_SPLIT_H
+
+#include "base/fault.h"
+#include "data/table.h"
+
+typedef enum { RS_TRAIN, RS_VALIDATION, RS_TEST, RS_PART_COUNT } rs_part;
+
+typedef struct {
+    int64_t count[RS_PART_COUNT];
+    int64_t *rows[RS_PART_COUNT]; /* rows of the table */
+    double *x_offset, *x_scale;   /* the hidden layer sees (x - offset) / scale */
+} rs_split;
+
+/* The size of a part when all training rows are used. It does not depend on the seed. `fold` is
+ * -1 for a table without folds. */
+int64_t rs_split_size(const rs_table *table, int64_t fold, rs_part part);
+
+/* Trains on the first `train_rows` of a seeded shuffle of the training rows, and fits the scaling
+ * on those alone. Uses only what a worker knows of the table. */
+rs_fault rs_split_make(rs_split *split, const rs_table *table, uint64_t data_seed, int64_t fold,
+                       int64_t train_rows);
+void rs_split_release(rs_split *split);
+
+#endif

@@ -1,0 +1,45 @@
+#include "fit/result.h"
+
+#include <strings.h>
+
+const rs_metric rs_metrics[RS_METRIC_COUNT] = {
+    [RS_R_RMSE_TRAIN] = {"rmse_train", RS_REAL, "RMSE on the training rows, noise included"},
+    [RS_R_RMSE_VAL] = {"rmse_val", RS_REAL, "RMSE on the validation rows"},
+    [RS_R_RMSE_TEST] = {"rmse_test", RS_REAL, "RMSE on the test rows"},
+    [RS_R_RMSE_LOO] = {"rmse_loo", RS_REAL, "leave-one-out RMSE on the training rows"},
+    [RS_R_RMSE_BASELINE] = {"rmse_baseline", RS_REAL, "test RMSE of predicting the training mean"},
+    [RS_R_ACCURACY_TRAIN] = {"accuracy_train", RS_REAL, "share of training rows classed right"},
+    [RS_R_ACCURACY_VAL] = {"accuracy_val", RS_REAL, "share of validation rows classed right"},
+    [RS_R_ACCURACY_TEST] = {"accuracy_test", RS_REAL, "share of test rows classed right"},
+    [RS_R_RANK] = {"rank", RS_INTEGER, "singular values above the cut-off"},
+    [RS_R_CUTOFF] = {"cutoff", RS_REAL, "the cut-off that rcond gave"},
+    [RS_R_RANK_APPROX] = {"rank_approx", RS_INTEGER, "singular values above sigma_max/rank_ratio"},
+    [RS_R_RANK_ENTROPY] = {"rank_entropy", RS_REAL, "exp of the entropy of the spectrum"},
+    [RS_R_SIGMA_MAX] = {"sigma_max", RS_REAL, "largest singular value"},
+    [RS_R_SIGMA_MIN] = {"sigma_min", RS_REAL, "smallest singular value above the cut-off"},
+    [RS_R_DOF] = {"dof", RS_REAL, "effective degrees of freedom"},
+    [RS_R_BETA_NORM] = {"beta_norm", RS_REAL, "Frobenius norm of the output weights"},
+    [RS_R_DEGREE] = {"degree", RS_INTEGER, "degree of the polynomial activation"},
+    [RS_R_DEGREE_ERROR] = {"degree_error", RS_REAL, "error of the polynomial, in poly_norm"},
+    [RS_R_POLY_L] = {"poly_L", RS_REAL, "the polynomial is fitted on [-L, L]"},
+    [RS_R_RANK_BOUND] = {"rank_bound", RS_INTEGER, "upper bound on the rank of a polynomial H"},
+    [RS_R_GOOD_FEATURES] = {"good_features", RS_INTEGER, "monomials in x1 alone"},
+    [RS_R_BAD_FEATURES] = {"bad_features", RS_REAL, "monomials that hold another input"},
+    [RS_R_ROUTE] = {"route", RS_INTEGER, "1 LAPACK, 2 ScaLAPACK, 3 reference"},
+    [RS_R_RANKS] = {"ranks", RS_INTEGER, "ranks that computed the point"},
+    [RS_R_SECONDS] = {"seconds", RS_REAL, "the point's share of its family's time"},
+};
+
+rs_result rs_result_blank(rs_fault fault)
+{
+    rs_result result = {.fault = fault};
+    for (int id = 0; id < RS_METRIC_COUNT; id++) result.value[id] = NAN;
+    return result;
+}
+
+int rs_metric_find(const char *name)
+{
+    for (int id = 0; id < RS_METRIC_COUNT; id++)
+        if (!strcasecmp(name, rs_metrics[id].name)) return id;
+    return -1;
+}

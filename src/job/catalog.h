@@ -1,0 +1,24 @@
+/* What points refer to by number: texts and tables. Every rank holds a copy. */
+#ifndef RS_JOB_CATALOG_H
+#define RS_JOB_CATALOG_H
+
+#include "data/table.h"
+#include "job/param.h"
+
+typedef struct {
+    int64_t spec; /* the index of its spec in the texts, as points hold it */
+    rs_table table;
+} rs_catalog_table;
+
+typedef struct {
+    rs_texts texts;
+    rs_catalog_table *tables;
+    int64_t table_count;
+} rs_catalog;
+
+/* The point's table, or NULL if it fits a target. */
+const rs_table *rs_catalog_table_of(const rs_catalog *catalog, const rs_point *point);
+
+void rs_catalog_release(rs_catalog *catalog);
+
+#endif

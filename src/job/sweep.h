@@ -1,0 +1,39 @@
+/* A job file, expanded into its distinct points. */
+#ifndef RS_JOB_SWEEP_H
+#define RS_JOB_SWEEP_H
+
+#include "job/catalog.h"
+
+enum { RS_MAX_POINTS = 20000000 };
+
+typedef struct rs_sweep rs_sweep;
+
+typedef struct {
+    const char *path;        /* names the job in messages; relative paths start at its folder */
+    const char *text;        /* the job itself, or NULL to read it from `path` */
+    const char *const *sets; /* KEY=VALUE overrides, each value in YAML */
+    int set_count;
+} rs_job;
+
+/* Reads and checks the job and its tables. A bad job is RS_INVALID: "job.yaml:3: ...". */
+rs_status rs_sweep_load(rs_sweep **sweep, const rs_job *job, rs_error *error);
+void rs_sweep_destroy(rs_sweep *sweep);
+
+/* Points are numbered case by case; within a case, a key written later varies faster. A sweep
+ * keeps a few bytes a point, and these three make the rest on demand, from any thread. */
+int64_t rs_sweep_count(const rs_sweep *sweep);
+void rs_sweep_point(const rs_sweep *sweep, int64_t index, rs_point *point);
+void rs_sweep_ids(const rs_sweep *sweep, int64_t index, uint64_t *id, uint64_t *setting);
+
+const rs_catalog *rs_sweep_catalog(const rs_sweep *sweep);
+
+/* The job as written, followed by a comment line for each override. */
+const char *rs_sweep_text(const rs_sweep *sweep);
+
+/* Warnings and what was read from each table, a line each; may be "". */
+const char *rs_sweep_notes(const rs_sweep *sweep);
+
+/* Turns a point's `data_spec` back into a source, which the caller destroys. */
+rs_status rs_source_from_spec(rs_source **source, const char *spec, rs_error *error);
+
+#endif

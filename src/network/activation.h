@@ -1,0 +1,12 @@
+/* The activation functions, in plain libm. The vector kernels must equal these. */
+#ifndef RS_NETWORK_ACTIVATION_H
+#define RS_NETWORK_ACTIVATION_H
+
+typedef enum { RS_LOGISTIC, RS_TANH, RS_ACTIVATION_COUNT } rs_activation;
+
+/* NULL past the last. */
+const char *rs_activation_name(int activation);
+
+double rs_activation_at(rs_activation activation, double z);
+
+#endif
