@@ -1,0 +1,27 @@
+/* Turning a point of a results file into a model file. */
+#ifndef RANDSWEEP_MODEL_H
+#define RANDSWEEP_MODEL_H
+
+#include <mpi.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "randsweep/status.h"
+
+/* Start from {0}. Only rank 0's are read. */
+typedef struct {
+    const char *results;
+    const char *id; /* names the point; if NULL, `row` does */
+    int64_t row;    /* from 0 */
+    const char *model;
+    bool with_data; /* also store the training and test rows */
+
+    void (*on_note)(void *context, const char *lines); /* called on rank 0; may be NULL */
+    void *context;
+} rs_model_options;
+
+/* Fits the point again and writes its model file. Collective: every rank returns the same status
+ * and message. */
+rs_status rs_model_write(MPI_Comm comm, const rs_model_options *options, rs_error *error);
+
+#endif

@@ -1,0 +1,51 @@
+/* Running a sweep. */
+#ifndef RANDSWEEP_RUN_H
+#define RANDSWEEP_RUN_H
+
+#include <mpi.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "randsweep/status.h"
+
+typedef enum { RS_SOLVER_AUTO, RS_SOLVER_LAPACK, RS_SOLVER_REFERENCE } rs_solver_choice;
+
+/* Counts are of the job's points. */
+typedef struct {
+    int64_t points;
+    int64_t done, failed; /* so far, those of earlier runs included */
+    int64_t reused;       /* done before this run began */
+    double seconds;       /* since this run began */
+    double seconds_left;  /* NaN until it can be told */
+    double share;         /* of this run's work that is done, by estimated cost: 0 to 1 */
+    double busy;          /* share of the workers' time that went into computing */
+    int workers;
+} rs_progress;
+
+/* Start from {0}: new fields keep the old behaviour when they are zero. Only rank 0's are read. */
+typedef struct {
+    const char *job;         /* path of the job file */
+    const char *const *sets; /* KEY=VALUE overrides */
+    int set_count;
+    const char *results; /* path of the results file */
+    rs_solver_choice solver;
+    bool use_all_cores; /* with one rank, compute on every allowed core and not on one */
+
+    /* Each may be NULL. They are called on rank 0, on the calling thread. */
+    void (*on_note)(void *context, const char *lines);               /* warnings; what was read */
+    void (*on_progress)(void *context, const rs_progress *progress); /* several times a second */
+    void *context;
+} rs_run_options;
+
+/* Computes the points of the job that the results file does not hold yet. Collective: every rank
+ * returns the same status, `outcome` and message. Points that fail are counted in `outcome`, and
+ * are no error. MPI must have been started with MPI_THREAD_FUNNELED or more. */
+rs_status rs_run(MPI_Comm comm, const rs_run_options *options, rs_progress *outcome,
+                 rs_error *error);
+
+/* Writes to `out` what rs_run would do on so many ranks (0: on this machine's allowed cores):
+ * points, families, routes, memory, file size and time. Needs no MPI, and writes no file. */
+rs_status rs_plan(const rs_run_options *options, int ranks, FILE *out, rs_error *error);
+
+#endif
