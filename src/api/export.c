@@ -1,0 +1,68 @@
+/* One CSV row a point. */
+#include "randsweep/results.h"
+
+#include "api/csv.h"
+#include "api/output.h"
+#include "api/scan.h"
+#include "base/memory.h"
+
+typedef struct {
+    rs_csv csv;
+    const rs_reader *reader;
+} exporter;
+
+static void write_header(rs_csv *csv)
+{
+    static const char *const before[] = {"row", "id", "setting", "status", "error", "reason"};
+    static const char *const after[] = {"in_job", "run", "attempts", "spectrum_start",
+                                        "spectrum_count"};
+    for (int i = 0; i < RS_COUNT(before); i++) rs_csv_text(csv, before[i]);
+    for (int id = 0; id < RS_PARAM_COUNT; id++) rs_csv_text(csv, rs_params[id].name);
+    for (int id = 0; id < RS_METRIC_COUNT; id++) rs_csv_text(csv, rs_metrics[id].name);
+    for (int i = 0; i < RS_COUNT(after); i++) rs_csv_text(csv, after[i]);
+    rs_csv_end_row(csv);
+}
+
+static void write_count(rs_csv *csv, int64_t count)
+{
+    rs_csv_number(csv, count < 0 ? NAN : (double)count);
+}
+
+static rs_status write_row(void *context, int64_t row, const rs_record *record, rs_error *error)
+{
+    exporter *export = context;
+    rs_csv *csv = &export->csv;
+    const rs_texts *texts = rs_reader_texts(export->reader);
+    rs_fault fault = record->result.fault;
+
+    write_count(csv, row);
+    rs_csv_id(csv, record->id);
+    rs_csv_id(csv, record->setting);
+    write_count(csv, record->status);
+    write_count(csv, fault);
+    rs_csv_text(csv, fault == RS_FAULT_NONE ? "" : rs_fault_name(fault));
+    for (int id = 0; id < RS_PARAM_COUNT; id++)
+        rs_csv_param(csv, id, record->point.value[id], texts);
+    for (int id = 0; id < RS_METRIC_COUNT; id++) rs_csv_number(csv, record->result.value[id]);
+    write_count(csv, record->in_job);
+    write_count(csv, record->run);
+    write_count(csv, record->attempts);
+    write_count(csv, record->spectrum_start);
+    write_count(csv, record->spectrum_count);
+    rs_csv_end_row(csv);
+    return rs_output_check(csv->out, error);
+}
+
+rs_status rs_results_export(const char *path, bool all, FILE *out, rs_error *error)
+{
+    rs_reader *reader = NULL;
+    rs_status status = rs_reader_open(&reader, path, error);
+    if (status != RS_OK) return status;
+
+    exporter export = {.csv = {.out = out}, .reader = reader};
+    write_header(&export.csv);
+    status = rs_scan_rows(reader, all, write_row, &export, error);
+    if (status == RS_OK) status = rs_output_finish(out, error);
+    rs_reader_close(reader);
+    return status;
+}

@@ -1,0 +1,80 @@
+#include "api/frame.h"
+
+#include <string.h>
+
+#include "api/scan.h"
+#include "base/memory.h"
+
+_Static_assert(RS_METRIC_COUNT <= 64, "an rs_metric_set has a bit for each metric");
+
+typedef struct {
+    rs_frame *frame;
+    rs_metric_set metrics;
+    int64_t capacity;
+} loader;
+
+static bool append(rs_series *series, int64_t point, int64_t capacity, double value)
+{
+    if (point == 0) series->only = value;
+    if (!series->values) {
+        if (rs_same_value(series->only, value)) return true;
+        series->values = rs_alloc_doubles(capacity, 1);
+        if (!series->values) return false;
+        for (int64_t i = 0; i < point; i++) series->values[i] = series->only;
+    }
+    series->values[point] = value;
+    return true;
+}
+
+static rs_status add_point(void *context, int64_t row, const rs_record *record, rs_error *error)
+{
+    loader *load = context;
+    rs_frame *frame = load->frame;
+    if (record->status != RS_DONE) {
+        ++*(record->status == RS_PENDING ? &frame->pending : &frame->failed);
+        return RS_OK;
+    }
+    int64_t point = frame->count++;
+    frame->rows[point] = row;
+    frame->settings[point] = record->setting;
+    bool stored = true;
+    for (int id = 0; id < RS_PARAM_COUNT; id++)
+        stored &= append(&frame->params[id], point, load->capacity, record->point.value[id]);
+    for (int id = 0; id < RS_METRIC_COUNT; id++)
+        if (load->metrics & RS_METRIC_BIT(id))
+            stored &= append(&frame->metrics[id], point, load->capacity, record->result.value[id]);
+    return stored ? RS_OK : rs_no_memory(error);
+}
+
+rs_status rs_frame_load(rs_frame *frame, rs_reader *reader, bool all, rs_metric_set metrics,
+                        rs_error *error)
+{
+    loader load = {frame, metrics, rs_reader_count(reader)};
+    *frame = (rs_frame){.rows = rs_alloc(load.capacity, sizeof *frame->rows),
+                        .settings = rs_alloc(load.capacity, sizeof *frame->settings),
+                        .texts = rs_reader_texts(reader)};
+    for (int id = 0; id < RS_PARAM_COUNT; id++) frame->params[id].only = NAN;
+    for (int id = 0; id < RS_METRIC_COUNT; id++) frame->metrics[id].only = NAN;
+    if (!frame->rows || !frame->settings) return rs_no_memory(error);
+    return rs_scan_rows(reader, all, add_point, &load, error);
+}
+
+void rs_frame_release(rs_frame *frame)
+{
+    for (int id = 0; id < RS_PARAM_COUNT; id++) free(frame->params[id].values);
+    for (int id = 0; id < RS_METRIC_COUNT; id++) free(frame->metrics[id].values);
+    free(frame->rows);
+    free(frame->settings);
+    *frame = (rs_frame){0};
+}
+
+int rs_frame_compare(const rs_frame *frame, rs_param_id id, int64_t a, int64_t b)
+{
+    double x = rs_series_at(&frame->params[id], a), y = rs_series_at(&frame->params[id], b);
+    if (rs_same_value(x, y)) return 0;
+    if (isnan(x) || isnan(y)) return isnan(x) ? -1 : 1;
+    if (rs_params[id].kind == RS_TEXT)
+        return strverscmp(frame->texts->items[(int64_t)x], frame->texts->items[(int64_t)y]);
+    if (x < 0 && y < 0 && rs_params[id].kind == RS_RULE) return x > y ? -1 : 1;
+    return x < y ? -1 : 1;
+}
