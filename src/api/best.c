@@ -84,8 +84,10 @@ rs_status rs_best_choose(rs_groups *best, const rs_frame *frame, const rs_keys *
     }
     best->count = winners;
     if (!winners)
-        return rs_invalid(error, "no setting has %s at all of its done points; choose another "
-                                 "metric", rs_metrics[metric].name);
+        return rs_invalid(error,
+                          "no setting has %s at all of its done points; choose another "
+                          "metric",
+                          rs_metrics[metric].name);
     warn(notes, metric, uneven, unwon);
     return RS_OK;
 }

@@ -60,8 +60,9 @@ static bool says_nothing(const rs_frame *frame, rs_param_id id)
 /* Keeps the line of fixed parameters short: switches that are off, and lesser defaults. */
 static bool goes_without_saying(rs_param_id id, double value)
 {
-    static const rs_param_id lesser[] = {RS_P_SAMPLING,   RS_P_NOISE_KIND,  RS_P_RIDGE, RS_P_RCOND,
-                                         RS_P_RANK_RATIO, RS_P_POLY_MARGIN, RS_P_POLY_NORM};
+    static const rs_param_id lesser[] = {RS_P_SAMPLING, RS_P_NOISE_KIND, RS_P_RIDGE,
+                                         RS_P_RCOND,    RS_P_RANK_RATIO, RS_P_POLY_MARGIN,
+                                         RS_P_POLY_NORM};
     if (rs_params[id].kind == RS_BOOLEAN || id == RS_P_ANCHOR) return value == 0;
     for (int i = 0; i < RS_COUNT(lesser); i++)
         if (lesser[i] == id) return value == rs_params[id].fallback;

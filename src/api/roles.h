@@ -12,7 +12,8 @@ typedef struct {
     rs_keys pooled;  /* vary within the groups */
 } rs_roles;
 
-/* For a table of groups with these keys. If `strict`, a parameter that only some points use is never taken as fixed. */
+/* For a table of groups with these keys. If `strict`, a parameter that only some points use is
+ * never taken as fixed. */
 rs_roles rs_roles_of(const rs_frame *frame, const rs_keys *keys, bool strict);
 
 /* Writes "target=chirp  D=2 ...", then "Pooled over seed.", where there is anything to say. */

@@ -44,7 +44,8 @@ static rs_status read_request(request *asked, const rs_show_options *options, rs
 static void note_gaps(const request *asked, const rs_frame *frame, rs_buffer *notes)
 {
     if (frame->pending || frame->failed)
-        rs_buffer_printf(notes, "note: left out %" PRId64 " pending and %" PRId64 " failed points\n",
+        rs_buffer_printf(notes,
+                         "note: left out %" PRId64 " pending and %" PRId64 " failed points\n",
                          frame->pending, frame->failed);
     for (int i = 0; frame->count && i < asked->by.count; i++)
         if (!rs_series_used(&frame->params[asked->by.ids[i]]))
