@@ -1,0 +1,95 @@
+/* Commands and their options, as the tables that drive parsing and help. */
+#ifndef RS_CLI_COMMAND_H
+#define RS_CLI_COMMAND_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "randsweep/status.h"
+
+enum { CLI_DONE = 0, CLI_FAILED = 1, CLI_USAGE = 2, CLI_STOPPED = 75 };
+
+typedef struct {
+    const char **items;
+    int count;
+} cli_list;
+
+typedef struct {
+    int64_t value;
+    bool given;
+} cli_integer;
+
+/* What the command line said. A field is zero if its option was not given. */
+typedef struct {
+    cli_list operands, sets;
+    const char *output, *by, *best, *id;
+    cli_integer ranks, row;
+    int solver;
+    bool help, csv, all, with_data;
+} cli_arguments;
+
+/* The type of an option's field. */
+typedef enum {
+    CLI_FLAG,    /* bool */
+    CLI_TEXT,    /* const char * */
+    CLI_LIST,    /* cli_list; the only kind that may be repeated */
+    CLI_INTEGER, /* cli_integer, from `low` to `high` */
+    CLI_CHOICE,  /* int: an index into `words` */
+} cli_kind;
+
+typedef struct {
+    const char *name;
+    char letter; /* or 0 */
+    cli_kind kind;
+    size_t field;      /* CLI_FIELD(its member of cli_arguments) */
+    const char *value; /* what help calls the value */
+    const char *help;
+    int64_t low, high;
+    const char *const *words; /* ends in NULL */
+} cli_option;
+
+#define CLI_FIELD(member) offsetof(cli_arguments, member)
+
+enum { CLI_MAX_OPTIONS = 24 };
+
+/* Where a command runs. */
+typedef struct {
+    bool speaks;   /* this is the one rank that prints */
+    bool launched; /* by mpirun or the like */
+} cli_process;
+
+typedef struct {
+    const char *name;
+    const char *usage;   /* what follows the name */
+    const char *summary; /* one line, for the list of commands */
+    const char *details, *example;
+    const char *operand; /* what a missing operand is called */
+    int min_operands, max_operands;
+    const cli_option *options[CLI_MAX_OPTIONS]; /* ends in NULL */
+    bool uses_mpi;
+    bool lists_keys; /* its help ends with the keys of a job file */
+
+    /* Returns the exit status. With MPI it runs on every rank. */
+    int (*run)(const cli_arguments *arguments, cli_process process);
+} cli_command;
+
+extern const cli_command cli_run, cli_plan, cli_status, cli_show, cli_export, cli_model, cli_help;
+
+/* In the order of the help, ending in NULL. */
+extern const cli_command *const cli_commands[];
+
+/* NULL, with a message, if there is none. */
+const cli_command *cli_command_find(const char *name, rs_error *error);
+
+/* Prints the message if `status` is an error and this rank speaks. Returns the exit status. */
+int cli_report(rs_status status, const rs_error *error, cli_process process);
+
+/* Sets the message and returns RS_INVALID. */
+rs_status cli_refuse(rs_error *error, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* An `on_note` for the library, which needs no context. */
+void cli_print_note(void *context, const char *lines);
+
+#endif

@@ -1,0 +1,12 @@
+/* Help, written from the tables of commands and options. */
+#ifndef RS_CLI_HELP_H
+#define RS_CLI_HELP_H
+
+#include <stdio.h>
+
+#include "command.h"
+
+void cli_help_overview(FILE *out);
+void cli_help_command(const cli_command *command, FILE *out);
+
+#endif

@@ -1,0 +1,72 @@
+/* The program: finds the command, starts MPI if it needs it, and runs it. */
+#include <errno.h>
+#include <mpi.h>
+#include <string.h>
+
+#include "help.h"
+#include "launcher.h"
+#include "parse.h"
+#include "randsweep/about.h"
+
+/* Output that was lost turns success into failure. */
+static int finish_output(int status)
+{
+    if ((fflush(stdout) == 0 && !ferror(stdout)) || status != CLI_DONE) return status;
+    fprintf(stderr, "cannot write the output: %s\n", strerror(errno));
+    return CLI_FAILED;
+}
+
+static int execute(const cli_command *command, int argc, char **argv, cli_process process)
+{
+    cli_arguments arguments;
+    rs_error error;
+    int status = cli_report(cli_parse(command, argc, argv, &arguments, &error), &error, process);
+    if (status == CLI_DONE && !arguments.help)
+        status = command->run(&arguments, process);
+    else if (status == CLI_DONE && process.speaks)
+        cli_help_command(command, stdout);
+    cli_arguments_release(&arguments);
+    return finish_output(status);
+}
+
+/* MPI starts before parsing, so that a mistake is reported once and not by every rank. */
+static int execute_with_mpi(const cli_command *command, int argc, char **argv, cli_process process)
+{
+    if (!process.launched) cli_prepare_lone_start();
+    int granted, rank;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &granted);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    process.speaks = rank == 0;
+
+    int status = CLI_FAILED;
+    if (granted >= MPI_THREAD_FUNNELED)
+        status = execute(command, argc, argv, process);
+    else if (process.speaks)
+        fputs("randsweep: this MPI allows no threads; use one with MPI_THREAD_FUNNELED\n", stderr);
+
+    /* This also holds the others back until rank 0 has spoken: a launcher ends the whole job as
+     * soon as one rank exits with an error. */
+    MPI_Bcast(&status, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    MPI_Finalize();
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        cli_help_overview(stderr);
+        return CLI_USAGE;
+    }
+    const char *name = argv[1];
+    if (!strcmp(name, "--version")) {
+        rs_about_write(stdout);
+        return finish_output(CLI_DONE);
+    }
+    if (!strcmp(name, "--help") || !strcmp(name, "-h")) name = cli_help.name;
+
+    cli_process process = {.speaks = true, .launched = cli_launcher_present()};
+    rs_error error;
+    const cli_command *command = cli_command_find(name, &error);
+    if (!command) return cli_report(RS_INVALID, &error, process);
+    return (command->uses_mpi ? execute_with_mpi : execute)(command, argc - 1, argv + 1, process);
+}

@@ -1,0 +1,78 @@
+/* The commands that deal in model files. */
+#include "command.h"
+#include "randsweep/model.h"
+
+static const cli_option row_option = {
+    .name = "row",
+    .kind = CLI_INTEGER,
+    .field = CLI_FIELD(row),
+    .value = "I",
+    .help = "the point in this row of the file, counted from 0",
+    .high = INT64_MAX,
+};
+
+static const cli_option id_option = {
+    .name = "id",
+    .kind = CLI_TEXT,
+    .field = CLI_FIELD(id),
+    .value = "ID",
+    .help = "the point with this id",
+};
+
+static const cli_option output_option = {
+    .name = "output",
+    .letter = 'o',
+    .kind = CLI_TEXT,
+    .field = CLI_FIELD(output),
+    .value = "MODEL",
+    .help = "the model file to write",
+};
+
+static const cli_option with_data_option = {
+    .name = "with-data",
+    .field = CLI_FIELD(with_data),
+    .help = "also store the training and test rows",
+};
+
+static rs_status check(const cli_arguments *arguments, rs_error *error)
+{
+    if (arguments->row.given && arguments->id)
+        return cli_refuse(error, "randsweep model: --row and --id both name the point; give one");
+    if (!arguments->row.given && !arguments->id)
+        return cli_refuse(error, "randsweep model: name the point with --row I or --id ID; "
+                                 "`randsweep export` lists both");
+    if (!arguments->output)
+        return cli_refuse(error, "randsweep model: name the file to write with -o MODEL");
+    return RS_OK;
+}
+
+static int model(const cli_arguments *arguments, cli_process process)
+{
+    rs_model_options options = {
+        .results = arguments->operands.items[0],
+        .id = arguments->id,
+        .row = arguments->row.value,
+        .model = arguments->output,
+        .with_data = arguments->with_data,
+        .on_note = cli_print_note,
+    };
+    rs_error error;
+    rs_status status = check(arguments, &error);
+    if (status == RS_OK) status = rs_model_write(MPI_COMM_WORLD, &options, &error);
+    return cli_report(status, &error, process);
+}
+
+const cli_command cli_model = {
+    .name = "model",
+    .usage = "RESULTS (--row I | --id ID) -o MODEL [--with-data]",
+    .summary = "fit one point again, and save its weights",
+    .details = "Fits one point of a results file again, and writes its hidden and output weights\n"
+               "to an HDF5 file. `randsweep export` lists the row and id of each point.",
+    .example = "randsweep model job.h5 --row 0 -o model.h5",
+    .operand = "a results file",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = {&row_option, &id_option, &output_option, &with_data_option},
+    .uses_mpi = true,
+    .run = model,
+};

@@ -1,0 +1,24 @@
+/* Showing a run's progress on standard error: a bar on a terminal, or a line now and then. */
+#ifndef RS_CLI_PROGRESS_H
+#define RS_CLI_PROGRESS_H
+
+#include "randsweep/run.h"
+
+/* Start from {.width = ...}. */
+typedef struct {
+    int width; /* of the terminal; 0 for a log */
+    bool drawn;
+    double last_seconds;
+} cli_meter;
+
+/* The callbacks of rs_run_options, with a cli_meter as their context. */
+void cli_meter_update(void *context, const rs_progress *progress);
+void cli_meter_note(void *context, const char *lines);
+
+/* Takes the bar off the screen. */
+void cli_meter_clear(cli_meter *meter);
+
+/* Writes the line that sums up a run. */
+void cli_print_account(const rs_progress *outcome, const char *results);
+
+#endif

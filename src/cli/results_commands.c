@@ -1,0 +1,101 @@
+/* The commands that read a results file: status, show and export. */
+#include "command.h"
+#include "randsweep/results.h"
+
+static const cli_option by_option = {
+    .name = "by",
+    .kind = CLI_TEXT,
+    .field = CLI_FIELD(by),
+    .value = "KEY,...",
+    .help = "one row for each combination of these keys, pooling the rest",
+};
+
+static const cli_option best_option = {
+    .name = "best",
+    .kind = CLI_TEXT,
+    .field = CLI_FIELD(best),
+    .value = "METRIC",
+    .help = "only the setting with the best mean; with --by, the best of each group",
+};
+
+static const cli_option csv_option = {
+    .name = "csv",
+    .field = CLI_FIELD(csv),
+    .help = "CSV at full precision, with more metrics",
+};
+
+static const cli_option all_option = {
+    .name = "all",
+    .field = CLI_FIELD(all),
+    .help = "include finished points that have left the job",
+};
+
+static int status(const cli_arguments *arguments, cli_process process)
+{
+    rs_error error;
+    const char *path = arguments->operands.items[0];
+    return cli_report(rs_results_status(path, stdout, &error), &error, process);
+}
+
+const cli_command cli_status = {
+    .name = "status",
+    .usage = "RESULTS",
+    .summary = "say how far a sweep is, and why points failed",
+    .details = "Shows the counts of points, the rate and time left, whether a run is writing the\n"
+               "file, and the failed points with their reasons. It is safe while the sweep runs.",
+    .example = "randsweep status job.h5",
+    .operand = "a results file",
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = status,
+};
+
+static int show(const cli_arguments *arguments, cli_process process)
+{
+    rs_show_options options = {
+        .by = arguments->by,
+        .best = arguments->best,
+        .csv = arguments->csv,
+        .all = arguments->all,
+        .notes = stderr,
+    };
+    rs_error error;
+    const char *path = arguments->operands.items[0];
+    return cli_report(rs_results_show(path, &options, stdout, &error), &error, process);
+}
+
+const cli_command cli_show = {
+    .name = "show",
+    .usage = "RESULTS [--by KEY,...] [--best METRIC] [--csv] [--all]",
+    .summary = "summarise the errors of each setting, or find the best",
+    .details = "Shows n, mean, sd and median of the errors of each setting: the done points that\n"
+               "differ only in seeds and fold. A metric is a result column, such as rmse_test.\n"
+               "The best accuracy is the highest, and the best of any other metric the lowest.",
+    .example = "randsweep show job.h5 --best rmse_test --by init",
+    .operand = "a results file",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = {&by_option, &best_option, &csv_option, &all_option},
+    .run = show,
+};
+
+static int export(const cli_arguments *arguments, cli_process process)
+{
+    rs_error error;
+    const char *path = arguments->operands.items[0];
+    return cli_report(rs_results_export(path, arguments->all, stdout, &error), &error, process);
+}
+
+const cli_command cli_export = {
+    .name = "export",
+    .usage = "RESULTS [--all]",
+    .summary = "write one CSV row a point",
+    .details = "Writes every column of every point as CSV, at full precision. A value that does\n"
+               "not apply is empty.",
+    .example = "randsweep export job.h5 > job.csv",
+    .operand = "a results file",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = {&all_option},
+    .run = export,
+};

@@ -1,0 +1,163 @@
+/* The commands that take a job: run and plan. */
+#include <limits.h>
+#include <string.h>
+#include <strings.h>
+#include <time.h>
+
+#include "command.h"
+#include "launcher.h"
+#include "progress.h"
+#include "randsweep/results.h"
+
+enum { SUMMARY_ROWS = 60, SUMMARY_MAX_POINTS = 200000 };
+
+static const cli_option output_option = {
+    .name = "output",
+    .letter = 'o',
+    .kind = CLI_TEXT,
+    .field = CLI_FIELD(output),
+    .value = "RESULTS",
+    .help = "the results file; by default the job's name with .h5, in this folder",
+};
+
+static const cli_option set_option = {
+    .name = "set",
+    .kind = CLI_LIST,
+    .field = CLI_FIELD(sets),
+    .value = "KEY=VALUE",
+    .help = "override a key of the job, with the value in YAML; may be repeated",
+};
+
+static const char *const solvers[] = {
+    [RS_SOLVER_AUTO] = "auto",
+    [RS_SOLVER_LAPACK] = "lapack",
+    [RS_SOLVER_REFERENCE] = "reference",
+    NULL,
+};
+
+static const cli_option solver_option = {
+    .name = "solver",
+    .kind = CLI_CHOICE,
+    .field = CLI_FIELD(solver),
+    .value = "SOLVER",
+    .help = "how points are solved",
+    .words = solvers,
+};
+
+static const cli_option ranks_option = {
+    .name = "ranks",
+    .kind = CLI_INTEGER,
+    .field = CLI_FIELD(ranks),
+    .value = "K",
+    .help = "plan for K ranks; by default, for the cores of this machine",
+    .low = 1,
+    .high = 1000000,
+};
+
+typedef struct {
+    char text[NAME_MAX + sizeof ".h5"];
+} file_name;
+
+static file_name default_results(const char *job)
+{
+    const char *slash = strrchr(job, '/'), *name = slash ? slash + 1 : job;
+    const char *dot = strrchr(name, '.');
+    /* Only a known extension goes, or the jobs noise0.1 and noise0.2 would share a file. */
+    bool known = dot && dot != name &&
+                 (!strcasecmp(dot, ".yaml") || !strcasecmp(dot, ".yml") ||
+                  !strcasecmp(dot, ".json") || !strcasecmp(dot, ".txt"));
+    size_t size = known ? (size_t)(dot - name) : strlen(name);
+    file_name results;
+    snprintf(results.text, sizeof results.text, "%.*s.h5", size < NAME_MAX ? (int)size : NAME_MAX,
+             name);
+    return results;
+}
+
+static rs_run_options options_from(const cli_arguments *arguments, file_name *fallback)
+{
+    *fallback = default_results(arguments->operands.items[0]);
+    return (rs_run_options){
+        .job = arguments->operands.items[0],
+        .sets = arguments->sets.items,
+        .set_count = arguments->sets.count,
+        .results = arguments->output ? arguments->output : fallback->text,
+        .solver = arguments->solver,
+    };
+}
+
+static rs_status summarise(const rs_progress *outcome, const char *results, rs_error *error)
+{
+    cli_print_account(outcome, results);
+    if (outcome->failed) fputs("`randsweep status` on that file says why points failed.\n", stderr);
+    if (outcome->points > SUMMARY_MAX_POINTS) {
+        fputs("The sweep is large, so no summary follows; `randsweep show` makes one.\n", stderr);
+        return RS_OK;
+    }
+    if (!outcome->done) return RS_OK;
+    /* A launcher forwards the two streams separately. Let the messages get there first. */
+    nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+    return rs_results_show(results, &(rs_show_options){.max_rows = SUMMARY_ROWS}, stdout, error);
+}
+
+static int run(const cli_arguments *arguments, cli_process process)
+{
+    file_name fallback;
+    cli_meter meter = {.width = process.speaks ? cli_terminal_width(process.launched) : 0};
+    rs_run_options options = options_from(arguments, &fallback);
+    options.use_all_cores = !process.launched;
+    options.on_note = cli_meter_note;
+    options.on_progress = cli_meter_update;
+    options.context = &meter;
+
+    rs_progress outcome = {0};
+    rs_error error;
+    rs_status status = rs_run(MPI_COMM_WORLD, &options, &outcome, &error);
+    cli_meter_clear(&meter);
+    if (status != RS_OK) return cli_report(status, &error, process);
+
+    if (process.speaks && summarise(&outcome, options.results, &error) != RS_OK)
+        return cli_report(RS_FAILED, &error, process);
+    if (outcome.done + outcome.failed < outcome.points) return CLI_STOPPED;
+    return outcome.failed ? CLI_FAILED : CLI_DONE;
+}
+
+const cli_command cli_run = {
+    .name = "run",
+    .usage = "JOB [-o RESULTS] [--set KEY=VALUE]... [--solver SOLVER]",
+    .summary = "compute the points of a job, or those still missing",
+    .details = "Computes every point of the job, and saves results as they arrive. Running again\n"
+               "resumes, and after a change to the job computes only the new points. Under mpirun\n"
+               "it uses one core a rank; without a launcher, every core it is allowed.\n"
+               "--solver reference is one plain LAPACK solve a point: slow, and there to check by.",
+    .example = "mpirun -np 4 randsweep run job.yaml --set 'M=[100, 200]' -o wide.h5",
+    .operand = "a job file",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = {&output_option, &set_option, &solver_option},
+    .uses_mpi = true,
+    .lists_keys = true,
+    .run = run,
+};
+
+static int plan(const cli_arguments *arguments, cli_process process)
+{
+    file_name fallback;
+    rs_run_options options = options_from(arguments, &fallback);
+    options.on_note = cli_print_note;
+    rs_error error;
+    rs_status status = rs_plan(&options, (int)arguments->ranks.value, stdout, &error);
+    return cli_report(status, &error, process);
+}
+
+const cli_command cli_plan = {
+    .name = "plan",
+    .usage = "JOB [--ranks K] [RUN_OPTIONS]",
+    .summary = "check a job, and estimate its memory, file size and time",
+    .details = "Checks the job and says what `run` would do. It computes and writes nothing.",
+    .example = "randsweep plan job.yaml --ranks 64",
+    .operand = "a job file",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = {&ranks_option, &output_option, &set_option, &solver_option},
+    .run = plan,
+};
