@@ -19,8 +19,9 @@ typedef struct {
 rs_status rs_sweep_load(rs_sweep **sweep, const rs_job *job, rs_error *error);
 void rs_sweep_destroy(rs_sweep *sweep);
 
-/* Points are numbered case by case; within a case, a key written later varies faster. A sweep
- * keeps a few bytes a point, and these three make the rest on demand, from any thread. */
+/* Points are numbered case by case. Within a case the target or table varies slowest, then init;
+ * of the other keys, one written later varies faster. A sweep keeps a few bytes a point, and these
+ * three make the rest on demand, from any thread. */
 int64_t rs_sweep_count(const rs_sweep *sweep);
 void rs_sweep_point(const rs_sweep *sweep, int64_t index, rs_point *point);
 void rs_sweep_ids(const rs_sweep *sweep, int64_t index, uint64_t *id, uint64_t *setting);

@@ -1,0 +1,27 @@
+/* The `data` entries of a job, each read once into the catalog. */
+#ifndef RS_JOB_TABLES_H
+#define RS_JOB_TABLES_H
+
+#include "base/buffer.h"
+#include "job/catalog.h"
+#include "job/tree.h"
+
+enum { RS_MAX_TABLES = 10000 };
+
+/* Set the first three, and leave the rest 0. */
+typedef struct {
+    rs_catalog *catalog;
+    rs_buffer *notes;
+    const char *folder; /* where relative paths start */
+    rs_map by_entry;
+    int64_t capacity;
+} rs_tables;
+
+/* Gives the index in the catalog of the table that a path or a mapping describes. Different
+ * tables get different names. */
+rs_status rs_tables_load(rs_tables *tables, const rs_node *entry, int64_t *index, rs_error *error);
+
+/* The catalog keeps the tables. */
+void rs_tables_release(rs_tables *tables);
+
+#endif

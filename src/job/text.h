@@ -1,0 +1,19 @@
+/* The text of a job. */
+#ifndef RS_JOB_TEXT_H
+#define RS_JOB_TEXT_H
+
+#include "base/buffer.h"
+#include "job/sweep.h"
+
+enum { RS_MAX_JOB_MEGABYTES = 8 };
+
+/* Fills an empty buffer with the job, less any byte-order mark. */
+rs_status rs_job_read_text(const rs_job *job, rs_buffer *text, rs_error *error);
+
+/* Adds a comment line for each override. */
+void rs_job_record_sets(const rs_job *job, rs_buffer *text);
+
+/* Where the job's relative paths start; the caller frees it. NULL if memory ran out. */
+char *rs_job_folder(const rs_job *job);
+
+#endif
