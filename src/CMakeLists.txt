@@ -11,6 +11,14 @@ set(layers api sched store plan fit job network solve data team base)
 list(TRANSFORM layers APPEND "/*.c" OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 
+# Only these files are built for a particular instruction set; one is chosen at run time.
+set(fuse -ffp-contract=fast)
+set_source_files_properties(network/kernels_portable.c PROPERTIES COMPILE_OPTIONS ${fuse})
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  set_source_files_properties(network/kernels_avx2.c PROPERTIES COMPILE_OPTIONS "${fuse};-mavx2;-mfma")
+  set_source_files_properties(network/kernels_avx512.c PROPERTIES COMPILE_OPTIONS "${fuse};-mavx512f;-mfma")
+endif()
+
 add_library(engine STATIC ${sources})
 target_include_directories(engine PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(engine PRIVATE RS_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,33 @@
+/* Solved points that wait to share one pass over the test rows, with their spectra. */
+#ifndef RS_FIT_BATCH_H
+#define RS_FIT_BATCH_H
+
+#include "fit/evaluate.h"
+#include "fit/fit.h"
+#include "solve/solver.h"
+
+typedef struct {
+    const rs_family *family;
+    rs_setup *setup;
+    rs_solution *solutions, **sorted;
+    rs_outcome *outcomes;
+    rs_filter *filters;
+    double **blocks; /* what the solutions and outcomes point into */
+    int64_t count, capacity, block_count;
+    double flops; /* spent on the solutions that wait */
+    double since; /* the time up to which points have been charged */
+} rs_batch;
+
+rs_fault rs_batch_create(rs_batch *batch, const rs_family *family, rs_setup *setup, double since);
+void rs_batch_release(rs_batch *batch);
+
+/* Solves `count` points, no more than there is room for, at the solver's present width. */
+rs_fault rs_batch_solve(rs_batch *batch, rs_solver *solver, const int64_t *points, int64_t count);
+
+/* Whether so much work waits that a further pass over the rows is a small price for saving it. */
+bool rs_batch_is_due(const rs_batch *batch);
+
+/* Evaluates and emits what waits. Returns RS_FAULT_STOPPED or no fault. */
+rs_fault rs_batch_flush(rs_batch *batch);
+
+#endif

@@ -1,0 +1,16 @@
+/* Which points can share work. A family is the points with the same inputs and weights, of which
+ * each takes the first N and the first M. */
+#ifndef RS_FIT_FAMILY_H
+#define RS_FIT_FAMILY_H
+
+#include "job/param.h"
+
+/* Each is equal for points with one catalog that have: one family; one H; one right-hand side. */
+uint64_t rs_family_key(const rs_point *point);
+uint64_t rs_matrix_key(const rs_point *point);
+uint64_t rs_response_key(const rs_point *point);
+
+/* How many singular values the point stores. */
+int64_t rs_spectrum_length(const rs_point *point);
+
+#endif

@@ -1,0 +1,74 @@
+#include "solve/blas.h"
+
+#include <dlfcn.h>
+#include <string.h>
+#include <strings.h>
+
+#include "solve/fortran.h"
+
+void rs_gemm(char op_a, char op_b, double alpha, rs_matrix a, rs_matrix b, double beta, rs_matrix c)
+{
+    int64_t inner = op_a == 'N' ? a.columns : a.rows;
+    if (c.rows == 0 || c.columns == 0) return;
+    if (c.columns == 1 && op_b == 'N' && inner > 0) {
+        /* dgemm would copy all of `a` first. Some dgemv multiply by a zero beta, keeping NaN. */
+        if (beta == 0) rs_matrix_zero(c);
+        dgemv_(&op_a, INT(a.rows), INT(a.columns), &alpha, a.values, INT(a.ld), b.values, INT(1),
+               &beta, c.values, INT(1), 1);
+        return;
+    }
+    dgemm_(&op_a, &op_b, INT(c.rows), INT(c.columns), INT(inner), &alpha, a.values, INT(a.ld),
+           b.values, INT(b.ld), &beta, c.values, INT(c.ld), 1, 1);
+}
+
+void rs_trmm(char side, char op, double alpha, rs_matrix t, rs_matrix b)
+{
+    dtrmm_(&side, "U", &op, "N", INT(b.rows), INT(b.columns), &alpha, t.values, INT(t.ld), b.values,
+           INT(b.ld), 1, 1, 1, 1);
+}
+
+double rs_sum_of_squares(const double *x, int64_t count, int64_t stride)
+{
+    return ddot_(INT(count), x, INT(stride), x, INT(stride));
+}
+
+double rs_norm(const double *x, int64_t count)
+{
+    return dnrm2_(INT(count), x, INT(1));
+}
+
+/* OpenBLAS's own calls are looked up, so that any other BLAS still links. */
+static bool look_up(const char *name, void *function)
+{
+    void *symbol = dlsym(RTLD_DEFAULT, name);
+    memcpy(function, &symbol, sizeof symbol);
+    return symbol != NULL;
+}
+
+int rs_blas_set_threads(int threads)
+{
+    int (*get)(void);
+    void (*set)(int);
+    if (!look_up("openblas_get_num_threads", &get) || !look_up("openblas_set_num_threads", &set))
+        return 1;
+    int before = get();
+    set(threads);
+    return before;
+}
+
+const char *rs_blas_description(void)
+{
+    char *(*config)(void);
+    return look_up("openblas_get_config", &config) ? config() : "a BLAS other than OpenBLAS";
+}
+
+bool rs_blas_is_crippled(void)
+{
+#ifdef __x86_64__
+    char *(*core)(void);
+    return look_up("openblas_get_corename", &core) && !strcasecmp(core(), "Prescott") &&
+           __builtin_cpu_supports("avx2");
+#else
+    return false;
+#endif
+}

@@ -1,0 +1,38 @@
+/* What every solver reduces a problem to: min ‖B·x - c‖ with B upper bidiagonal. B has the singular
+ * values of H, and each cut-off and ridge is a cheap filter on it. */
+#ifndef RS_SOLVE_CORE_H
+#define RS_SOLVE_CORE_H
+
+#include "solve/bidiagonal_svd.h"
+
+typedef struct {
+    int64_t rhs;  /* the column of Y */
+    int64_t kept; /* leading singular values, all positive */
+    double ridge;
+} rs_filter;
+
+typedef struct {
+    int64_t order;
+    double *d, *e; /* the solver fills in these and `c` */
+    rs_matrix c;
+    bool diagonal; /* the solver went all the way: `d` is the spectrum, descending */
+
+    double *values;        /* the singular values, descending */
+    rs_bidiagonal_svd svd; /* made only if a filter truncates */
+    int64_t *position;     /* of each of `values` in svd.values */
+    rs_matrix projected;
+} rs_core;
+
+bool rs_core_create(rs_core *core, int64_t order, int64_t rhs);
+void rs_core_release(rs_core *core);
+
+/* Finds `values`. `cutoff`, a share of σ₁, only hints at whether filters will truncate. */
+rs_fault rs_core_analyse(rs_core *core, double cutoff);
+
+/* Column j of x (order rows) becomes the solution under filter j. */
+rs_fault rs_core_solve(rs_core *core, const rs_filter *filters, rs_matrix x);
+
+/* The most memory that a core holds, in doubles, with so many filters at once. */
+double rs_core_doubles(int64_t order, int64_t rhs, int64_t filters);
+
+#endif

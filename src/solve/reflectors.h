@@ -1,0 +1,37 @@
+/* An orthogonal matrix Q that grows by a few Householder reflectors at a time. They are joined
+ * into groups in compact WY form, so that applying them is dgemm however few came at once. */
+#ifndef RS_SOLVE_REFLECTORS_H
+#define RS_SOLVE_REFLECTORS_H
+
+#include "solve/matrix.h"
+
+enum { RS_GROUP_SIZE = 128 };
+
+typedef struct {
+    int64_t first, count; /* reflectors; the first is also the first row that they touch */
+    int64_t end_row;
+} rs_group;
+
+typedef struct {
+    rs_matrix v;    /* a reflector a column, with its one and its zeros written out */
+    rs_matrix t;    /* each group's triangular factor, in the group's columns */
+    rs_matrix work; /* RS_GROUP_SIZE × the most columns that Q is applied to at once */
+    rs_group *groups;
+    int64_t count, group_count;
+} rs_reflectors;
+
+bool rs_reflectors_create(rs_reflectors *q, int64_t rows, int64_t most, int64_t batch_columns);
+void rs_reflectors_release(rs_reflectors *q);
+
+/* Keeps only the first `count` reflectors. */
+void rs_reflectors_truncate(rs_reflectors *q, int64_t count);
+
+/* Adds the reflectors that zero the columns of `block` (RS_GROUP_SIZE at most) below the diagonal
+ * that starts in row q->count, and applies them to `rest`. Both have had Qᵀ applied so far, and
+ * `block` leaves out any rows at the bottom that are zero. */
+void rs_reflectors_extend(rs_reflectors *q, rs_matrix block, rs_matrix rest);
+
+/* a = Qᵀ·a */
+void rs_reflectors_apply(const rs_reflectors *q, rs_matrix a);
+
+#endif

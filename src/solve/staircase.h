@@ -1,0 +1,30 @@
+/* Compresses the rows of H: H ≈ Q·B and Z = Qᵀ·Y, where Q has orthonormal columns and is never
+ * kept. B is a staircase: its first w columns, which stand for the first w of H, are zero below
+ * row steps[w-1]. At full rank this is a QR factorisation. At low rank, B has few rows. */
+#ifndef RS_SOLVE_STAIRCASE_H
+#define RS_SOLVE_STAIRCASE_H
+
+#include "solve/problem.h"
+
+typedef struct {
+    const rs_problem *problem;
+    rs_matrix b, z;
+    int64_t *steps;
+    int64_t rows;     /* of H, taken in so far */
+    int64_t columns;  /* that are up to date; fewer than asked for if the next is not finite */
+    double tolerance; /* what one slab may drop, in Frobenius norm, as a share of σ₁ */
+} rs_staircase;
+
+bool rs_staircase_create(rs_staircase *stairs, const rs_problem *problem);
+void rs_staircase_release(rs_staircase *stairs);
+
+/* Takes in the rows up to `rows`, a slab at a time, for the first `columns` columns, which is one
+ * of the problem's widths and never more than the time before. */
+rs_fault rs_staircase_absorb(rs_staircase *stairs, int64_t rows, int64_t columns);
+
+/* The most memory that the two calls above hold, in doubles: for good, and while absorbing. */
+double rs_staircase_kept(int64_t rows, int64_t columns, int64_t rhs);
+double rs_staircase_scratch(int64_t rows, int64_t columns, int64_t rhs, int64_t slab_rows,
+                            bool one_slab);
+
+#endif

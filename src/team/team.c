@@ -1,0 +1,72 @@
+#include "team/team.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+
+enum { CHUNK = 1 << 26 }; /* MPI counts are 32-bit */
+
+rs_team rs_team_of(MPI_Comm comm)
+{
+    rs_team team = {.comm = comm};
+    MPI_Comm_rank(comm, &team.rank);
+    MPI_Comm_size(comm, &team.size);
+    return team;
+}
+
+rs_fault rs_team_worst(const rs_team *team, rs_fault mine)
+{
+    int fault = mine;
+    if (team->size > 1) MPI_Allreduce(MPI_IN_PLACE, &fault, 1, MPI_INT, MPI_MAX, team->comm);
+    return (rs_fault)fault;
+}
+
+rs_status rs_team_agree_on_status(const rs_team *team, rs_status mine, rs_error *error)
+{
+    if (team->size == 1) return mine;
+    int first = mine == RS_OK ? team->size : team->rank, status = mine;
+    rs_team_wait(team);
+    MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, team->comm);
+    if (first == team->size) return RS_OK;
+    MPI_Bcast(&status, 1, MPI_INT, first, team->comm);
+    MPI_Bcast(error->message, sizeof error->message, MPI_CHAR, first, team->comm);
+    return (rs_status)status;
+}
+
+void rs_team_sum(const rs_team *team, double *values, int64_t count)
+{
+    for (int64_t at = 0; team->size > 1 && at < count; at += CHUNK)
+        MPI_Allreduce(MPI_IN_PLACE, values + at, (int)rs_min(CHUNK, count - at), MPI_DOUBLE,
+                      MPI_SUM, team->comm);
+}
+
+void rs_team_share_bytes(const rs_team *team, void *bytes, int64_t size)
+{
+    for (int64_t at = 0; team->size > 1 && at < size; at += CHUNK)
+        MPI_Bcast((char *)bytes + at, (int)rs_min(CHUNK, size - at), MPI_BYTE, 0, team->comm);
+}
+
+void rs_team_share(const rs_team *team, double *values, int64_t count)
+{
+    rs_team_share_bytes(team, values, count * (int64_t)sizeof *values);
+}
+
+bool rs_team_share_buffer(const rs_team *team, rs_buffer *buffer)
+{
+    int64_t size = buffer->size;
+    rs_team_share_bytes(team, &size, sizeof size);
+    if (team->rank != 0) {
+        rs_buffer_clear(buffer);
+        rs_buffer_extend(buffer, size);
+    }
+    if (rs_team_agree(team, buffer->failed ? RS_FAULT_NO_MEMORY : RS_FAULT_NONE)) return false;
+    rs_team_share_bytes(team, buffer->bytes, size);
+    return true;
+}
+
+void rs_team_wait(const rs_team *team)
+{
+    if (team->size == 1) return;
+    MPI_Request request;
+    MPI_Ibarrier(team->comm, &request);
+    for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), !done;) rs_clock_sleep(1e-4);
+}
