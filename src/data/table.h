@@ -4,6 +4,7 @@
 
 #include "data/source.h"
 
+/* The numbers are hashed into ids: append, never reorder. */
 typedef enum { RS_SCALE_MINMAX, RS_SCALE_STANDARD, RS_SCALE_NONE } rs_scale;
 
 /* All that a worker needs besides the values. Plain data: it is sent as bytes. */

@@ -1,0 +1,139 @@
+#include "data/cell.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/memory.h"
+
+enum { LONGEST_NUMBER = 1100, WORD_DIGITS = 19 };
+
+static bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+/* When digits and power of ten are both exact, one operation rounds correctly (Clinger). */
+static bool convert_quickly(uint64_t digits, int64_t exponent, double *value)
+{
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    int64_t size = llabs(exponent);
+    if (FLT_EVAL_METHOD == 0 && digits <= UINT64_C(1) << 53 && size <= 22) {
+        *value = exponent < 0 ? (double)digits / powers[size] : (double)digits * powers[size];
+        return true;
+    }
+    /* A wider type holds the 17 to 19 digits that programs write, and powers up to 10^27.
+     * Rounding a second time is harmless unless the first landed midway between two doubles. */
+    if ((LDBL_MANT_DIG != 64 && LDBL_MANT_DIG != 113) || size > 27) return false;
+    long double power = (long double)powers[size / 2] * powers[size - size / 2];
+    long double wide = exponent < 0 ? (long double)digits / power : (long double)digits * power;
+    *value = (double)wide;
+    long double mirrored = wide + (wide - *value);
+    return mirrored == *value || (double)mirrored != mirrored;
+}
+
+/* strtod gets no decimal mark, so the locale cannot matter. */
+static double convert_slowly(const char *start, const char *end, int64_t exponent)
+{
+    char text[LONGEST_NUMBER + 32], *out = text;
+    for (; start < end; start++)
+        if (is_digit(*start)) *out++ = *start;
+    snprintf(out, 32, "e%lld", (long long)exponent);
+    return strtod(text, NULL);
+}
+
+static const char *read_digits(const char *at, uint64_t *digits)
+{
+    uint64_t sum = *digits;
+    for (; is_digit(*at); at++) sum = 10 * sum + (uint64_t)(*at - '0');
+    *digits = sum;
+    return at;
+}
+
+/* All that follows the digits: nothing, or an exponent. */
+static bool read_exponent(const char *at, int64_t *exponent)
+{
+    if (!*at) return true;
+    if (*at != 'e' && *at != 'E') return false;
+    bool negative = *++at == '-';
+    if (negative || *at == '+') at++;
+    if (!is_digit(*at)) return false;
+    int64_t size = 0;
+    for (; is_digit(*at); at++) size = rs_min(10 * size + (*at - '0'), 1000000);
+    *exponent += negative ? -size : size;
+    return !*at;
+}
+
+static bool fits_a_word(const char *start, const char *end, int64_t count)
+{
+    for (; count > WORD_DIGITS && start < end && (*start == '0' || !is_digit(*start)); start++)
+        count -= *start == '0';
+    return count <= WORD_DIGITS;
+}
+
+static bool read_number(const char *text, rs_cell *cell)
+{
+    const char *start = text + (*text == '-' || *text == '+');
+    uint64_t digits = 0;
+    const char *end = read_digits(start, &digits);
+    int64_t count = end - start, exponent = 0;
+    if (*end == '.' || (*end == ',' && is_digit(end[1]))) {
+        cell->mark = *end;
+        const char *fraction = end + 1;
+        end = read_digits(fraction, &digits);
+        count += end - fraction;
+        exponent = fraction - end;
+    }
+    if (!count || count > LONGEST_NUMBER || !read_exponent(end, &exponent)) return false;
+    double size;
+    if (!fits_a_word(start, end, count) || !convert_quickly(digits, exponent, &size))
+        size = convert_slowly(start, end, exponent);
+    cell->value = size * (1 - 2 * (*text == '-')) + 0.0;
+    return true;
+}
+
+static size_t group_sign_size(const char *at)
+{
+    static const char *const signs[] = {",", ".", " ", "'", "\xC2\xA0", "\xE2\x80\xAF"};
+    for (int i = 0; i < RS_COUNT(signs); i++)
+        if (!strncmp(at, signs[i], strlen(signs[i]))) return strlen(signs[i]);
+    return 0;
+}
+
+bool rs_cell_is_grouped(const char *text)
+{
+    static const char digits[] = "0123456789";
+    const char *at = text + (*text == '-' || *text == '+');
+    size_t lead = strspn(at, digits);
+    if (lead < 1 || lead > 3 || *at == '0') return false;
+    const char *sign = at + lead;
+    size_t size = group_sign_size(sign);
+    for (at = sign; size && !strncmp(at, sign, size) && strspn(at + size, digits) == 3;)
+        at += size + 3;
+    if (at == sign) return false;
+    if ((*at == '.' || *at == ',') && *at != *sign) at += 1 + strspn(at + 1, digits);
+    return !*at;
+}
+
+static rs_cell_kind classify(const char *text)
+{
+    static const char *const missing[] = {"",     "?",    "-",   ".",    "NA",   "N/A",
+                                          "#N/A", "<NA>", "NaN", "-NaN", "null", "None"};
+    for (int i = 0; i < RS_COUNT(missing); i++)
+        if (!strcasecmp(text, missing[i])) return RS_CELL_MISSING;
+    const char *word = text + (*text == '-' || *text == '+');
+    if (!strcasecmp(word, "inf") || !strcasecmp(word, "infinity")) return RS_CELL_INFINITE;
+    return rs_cell_is_grouped(text) ? RS_CELL_GROUPED : RS_CELL_WORD;
+}
+
+rs_cell rs_cell_parse(const char *text)
+{
+    rs_cell cell = {0};
+    if (!read_number(text, &cell)) return (rs_cell){.kind = classify(text)};
+    if (!isfinite(cell.value)) cell.kind = RS_CELL_INFINITE;
+    return cell;
+}

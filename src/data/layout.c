@@ -1,0 +1,240 @@
+#include "data/layout.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/memory.h"
+#include "data/survey.h"
+
+rs_status rs_refuse_open_quote(const char *path, int64_t line, rs_error *error)
+{
+    return rs_invalid(error,
+                      "%s:%lld: a field opens a quote (\") and does not end with one; close it, "
+                      "and double any quote inside the field",
+                      path, (long long)line);
+}
+
+/* Excel's "sep=;". */
+static char announced_separator(const rs_lines *lines)
+{
+    if (!lines->text) return 0;
+    const char *text = lines->text + (*lines->text == '"');
+    if (strncasecmp(text, "sep=", 4) != 0 || !rs_is_separator(text[4])) return 0;
+    return text[4];
+}
+
+/* Leaves the mark after the lines that are no part of the table. */
+static rs_status pass_preface(rs_lines *lines, int64_t skip, char *separator, rs_error *error)
+{
+    rs_lines_mark(lines);
+    rs_status status = rs_lines_next(lines, error);
+    if (status != RS_OK) return status;
+    char announced = announced_separator(lines);
+    if (!announced) rs_lines_rewind(lines);
+    if (!*separator) *separator = announced;
+    rs_lines_unmark(lines);
+    while (status == RS_OK && lines->text && lines->number < skip)
+        status = rs_lines_next(lines, error);
+    rs_lines_mark(lines);
+    return status;
+}
+
+/* Their declarations would pass for titles, and what they say of the target would be lost. */
+static rs_status refuse_arff(rs_lines *lines, rs_error *error)
+{
+    rs_fields fields = {0};
+    rs_status status;
+    do status = rs_fields_read(&fields, lines, ' ', error);
+    while (status == RS_OK && fields.comment);
+    if (status == RS_OK && fields.count && !strcasecmp(rs_fields_at(&fields, 0), "@relation"))
+        status = rs_invalid(error,
+                            "%s:%lld: this is an ARFF or KEEL file; save it as CSV, or set skip to "
+                            "the number of its @data line",
+                            lines->path, (long long)fields.line);
+    rs_fields_release(&fields);
+    rs_lines_rewind(lines);
+    return status;
+}
+
+/* Empty cells may end a row, so a header can be wider than what most rows fill. */
+static bool could_be_header(const rs_survey *survey, int64_t index)
+{
+    const rs_survey_row *row = &survey->rows[index];
+    return !row->numbers && row->words && row->filled >= survey->width &&
+           row->filled <= survey->rows[survey->body].count;
+}
+
+/* The first such row from `start`, or -1. */
+static int64_t find_header(const rs_survey *survey, int64_t start)
+{
+    for (int64_t i = start; i < survey->body; i++)
+        if (could_be_header(survey, i)) return i;
+    return -1;
+}
+
+/* The separator that puts the most digits into numbers, in rows of one width. */
+static rs_status choose_separator(rs_survey *survey, rs_lines *lines, char *separator,
+                                  rs_error *error)
+{
+    int64_t best = -1;
+    bool headed_by_tabs = false;
+    for (const char *candidate = "\t;,| "; *candidate; candidate++) {
+        rs_status status = rs_survey_take(survey, lines, *candidate, error);
+        if (status != RS_OK) return status;
+        /* Any separator leaves 1,5 whole; that must not outweigh reading it as two columns. */
+        int64_t score = survey->width > 1 ? 1 + survey->score : survey->width;
+        bool headed = survey->width > 1 && find_header(survey, 0) >= 0;
+        if (*candidate == '\t') headed_by_tabs = headed;
+        /* Blanks also find the numbers inside a tab-separated text such as "Fiat 500". */
+        if (*candidate == ' ' && headed_by_tabs && !headed) continue;
+        if (score <= best) continue;
+        best = score;
+        *separator = *candidate;
+    }
+    return RS_OK;
+}
+
+/* Whether the first column is made of words or whole numbers, as row labels are. */
+static bool has_labels(const rs_survey *survey, int64_t start)
+{
+    for (int64_t i = start; i < survey->count; i++)
+        if (survey->rows[i].first != floor(survey->rows[i].first)) return false;
+    return true;
+}
+
+/* R leaves out the header's field for the row labels. A header that merely lacks a name looks the
+ * same, so the labels must be unmistakable: words, quoted, or counting the rows. */
+static bool has_short_header(const rs_survey *survey)
+{
+    if (!survey->body || survey->width < 3) return false;
+    const rs_survey_row *body = &survey->rows[survey->body], *above = body - 1;
+    if (above->numbers || above->filled != survey->width - 1) return false;
+    if (survey->text_first || (body->quoted_first && !body->quoted_numbers)) return true;
+    for (int64_t i = 0; i < survey->count - survey->body; i++)
+        if (body[i].first != body->first + (double)i) return false;
+    return body->first == 0 || body->first == 1;
+}
+
+static void use_header(rs_layout *layout, const rs_survey *survey, int64_t index)
+{
+    const rs_survey_row *row = &survey->rows[index];
+    layout->titles = index;
+    layout->header_line = row->line;
+    layout->first_line = row->line + 1;
+    layout->width = row->filled + layout->short_header;
+    layout->index = layout->short_header || (row->unnamed_first && has_labels(survey, index + 1));
+}
+
+static bool looks_like_names(const rs_survey *survey, int64_t index)
+{
+    const rs_survey_row *row = &survey->rows[index];
+    return row->counts_from_zero || (row->numbers > 1 && row->quoted_numbers &&
+                                     index + 1 < survey->count && !row[1].quoted_numbers);
+}
+
+/* With no header found and none promised or denied, the first row must plainly be data. */
+static rs_status check_first_row(const rs_survey *survey, int64_t index, const char *path,
+                                 rs_error *error)
+{
+    const rs_survey_row *row = &survey->rows[index];
+    long long line = row->line, stray = rs_survey_stray(survey, row);
+    if (row->words && row->filled != survey->width)
+        return rs_invalid(error,
+                          "%s:%lld: this row has %lld fields, but those below have %lld; if it is "
+                          "a title, set skip: %lld; if it is the header, give each column one name "
+                          "and quote names that hold the separator",
+                          path, line, (long long)row->filled, (long long)survey->width, line);
+    if (stray >= 0)
+        return rs_invalid(error,
+                          "%s:%lld: column %lld holds a word, but others hold numbers, so this row "
+                          "could be the header or data; set header: true, or correct the value",
+                          path, line, stray + 1);
+    if (looks_like_names(survey, index))
+        return rs_invalid(error,
+                          "%s:%lld: this row of numbers could be the columns' names or data; set "
+                          "header: true or header: false",
+                          path, line);
+    return RS_OK;
+}
+
+static rs_status place_without_names(rs_layout *layout, const rs_survey *survey, rs_header header,
+                                     const char *path, rs_error *error)
+{
+    int64_t start = 0;
+    while (start < survey->body && survey->rows[start].could_be_title) start++;
+    const rs_survey_row *row = &survey->rows[start];
+    layout->titles = start;
+    layout->first_line = row->line;
+    if (header == RS_HEADER_ABSENT) return RS_OK;
+
+    bool plain = start == survey->body && !looks_like_names(survey, start);
+    if (plain && row->comment_filled == survey->width) {
+        layout->header_line = row->comment_line;
+        layout->commented = true;
+        return RS_OK;
+    }
+    if (header == RS_HEADER_DETECT) return check_first_row(survey, start, path, error);
+    if (row->filled != survey->width && row->words)
+        return check_first_row(survey, start, path, error);
+    use_header(layout, survey, start);
+    return RS_OK;
+}
+
+static rs_status place_table(rs_layout *layout, const rs_survey *survey, rs_header header,
+                             const char *path, rs_error *error)
+{
+    layout->width = survey->width;
+    layout->text_first = survey->text_first;
+    if (header == RS_HEADER_ABSENT) return place_without_names(layout, survey, header, path, error);
+    int64_t first = find_header(survey, 0);
+    int64_t second = first < 0 ? -1 : find_header(survey, first + 1);
+    if (second >= 0)
+        return rs_invalid(error,
+                          "%s:%lld: this row and line %lld could both be the header; put # before "
+                          "the one that is not, or set skip: %lld to use the later one",
+                          path, (long long)survey->rows[first].line,
+                          (long long)survey->rows[second].line,
+                          (long long)survey->rows[second].line - 1);
+    if (first < 0 && has_short_header(survey)) {
+        layout->short_header = true;
+        first = survey->body - 1;
+    }
+    if (first < 0) return place_without_names(layout, survey, header, path, error);
+    use_header(layout, survey, first);
+    return RS_OK;
+}
+
+static rs_status check_survey(const rs_survey *survey, const char *path, rs_error *error)
+{
+    if (survey->width > RS_MOST_COLUMNS)
+        return rs_invalid(error, "%s:%lld: more than %d columns; is each sample a row?", path,
+                          (long long)survey->rows[survey->body].line, RS_MOST_COLUMNS);
+    if (survey->width) return RS_OK;
+    if (survey->broken_line) return rs_refuse_open_quote(path, survey->broken_line, error);
+    if (survey->count < 2)
+        return rs_invalid(
+            error, "%s: has no rows of numbers; check the file, and skip if it is set", path);
+    return rs_invalid(error,
+                      "%s:%lld: no numbers from here to line %lld; set skip to the number of lines "
+                      "above the table, or set separator",
+                      path, (long long)survey->rows[0].line,
+                      (long long)survey->rows[survey->count - 1].line);
+}
+
+rs_status rs_layout_detect(rs_layout *layout, rs_lines *lines, const rs_dialect *dialect,
+                           rs_error *error)
+{
+    *layout = (rs_layout){.separator = dialect->separator};
+    rs_survey survey = {0};
+    rs_status status = pass_preface(lines, dialect->skip, &layout->separator, error);
+    if (status == RS_OK) status = refuse_arff(lines, error);
+    if (status == RS_OK && !layout->separator)
+        status = choose_separator(&survey, lines, &layout->separator, error);
+    if (status == RS_OK) status = rs_survey_take(&survey, lines, layout->separator, error);
+    if (status == RS_OK) status = check_survey(&survey, lines->path, error);
+    if (status == RS_OK) status = place_table(layout, &survey, dialect->header, lines->path, error);
+    rs_lines_unmark(lines);
+    rs_survey_release(&survey);
+    return status;
+}

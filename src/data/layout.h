@@ -1,0 +1,35 @@
+/* Where the table is in a delimited file, and how it is punctuated. */
+#ifndef RS_DATA_LAYOUT_H
+#define RS_DATA_LAYOUT_H
+
+#include "data/fields.h"
+
+typedef enum { RS_HEADER_DETECT, RS_HEADER_PRESENT, RS_HEADER_ABSENT } rs_header;
+
+/* What the user says of the file. Whatever is 0 is detected. */
+typedef struct {
+    char separator, decimal;
+    rs_header header;
+    int64_t skip;
+} rs_dialect;
+
+typedef struct {
+    char separator;
+    int64_t width;       /* fields in a row, the index included */
+    int64_t header_line; /* or 0 */
+    int64_t first_line;  /* of the data */
+    int64_t titles;      /* rows of text above the table */
+    bool commented;      /* the header is a comment, as NumPy writes it */
+    bool index;          /* the first field of a row is a row label, as pandas and R write it */
+    bool short_header;   /* the header has no field for the index */
+    bool text_first;     /* the first field of a row is mostly a word */
+} rs_layout;
+
+/* Looks at the first rows of a file just opened, and leaves `lines` above the header. Refuses a
+ * file that can be read in two ways. */
+rs_status rs_layout_detect(rs_layout *layout, rs_lines *lines, const rs_dialect *dialect,
+                           rs_error *error);
+
+rs_status rs_refuse_open_quote(const char *path, int64_t line, rs_error *error);
+
+#endif

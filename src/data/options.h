@@ -1,0 +1,36 @@
+/* What an rs_source holds. For this folder only. */
+#ifndef RS_DATA_OPTIONS_H
+#define RS_DATA_OPTIONS_H
+
+#include "base/buffer.h"
+#include "data/records.h"
+#include "data/table.h"
+
+/* Every id depends on it, since options at their defaults are not hashed. */
+#define RS_DEFAULT_TEST_FRACTION 0.25
+
+/* Columns as the user gave them: names or numbers. */
+typedef struct {
+    char **items;
+    int count;
+} rs_selectors;
+
+struct rs_source {
+    char *file, *test_file; /* absolute */
+    char *name;
+    rs_selectors y, x, drop;
+    double test_fraction;
+    rs_scale scale;
+    rs_dialect dialect;
+    bool has_hash;
+    uint64_t hash;
+
+    rs_buffer *json; /* for each key: its value as given, in JSON; empty if it was not */
+};
+
+/* Writes the keys that were given, and the table's name and hash, as one line of JSON. */
+void rs_source_write(const rs_source *source, const char *name, uint64_t hash, rs_buffer *spec);
+
+bool rs_is_utf8(const char *text);
+
+#endif

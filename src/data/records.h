@@ -1,0 +1,44 @@
+/* The rows of a delimited file, one at a time, in memory that does not grow with the file. Columns
+ * count from 0 here and from 1 in messages; a column of row labels is not among them. */
+#ifndef RS_DATA_RECORDS_H
+#define RS_DATA_RECORDS_H
+
+#include "data/columns.h"
+#include "data/layout.h"
+
+typedef struct {
+    int64_t line, column;
+    char text[48];
+} rs_sighting;
+
+typedef struct {
+    rs_columns columns;
+    rs_layout layout;
+    int64_t comments; /* comment lines among the rows so far */
+
+    rs_lines lines;
+    rs_fields fields;
+    bool waiting;           /* `fields` holds a row that is not yet handed out */
+    char decimal;           /* the mark, once it is given or seen */
+    bool decimal_in_doubt;  /* every comma so far could separate thousands */
+    rs_sighting first_mark; /* line 0 if the mark was given */
+} rs_records;
+
+/* Finds the layout and the names. `path` must outlive the reader. Close it even if this fails. */
+rs_status rs_records_open(rs_records *records, const char *path, const rs_dialect *dialect,
+                          rs_error *error);
+void rs_records_close(rs_records *records);
+
+/* Moves to the next row. At the end, refuses a file whose decimal mark is still in doubt. */
+rs_status rs_records_next(rs_records *records, bool *found, rs_error *error);
+
+/* These columns of the current row, as finite numbers. */
+rs_status rs_records_numbers(rs_records *records, const int64_t *columns, int64_t count,
+                             double *values, rs_error *error);
+
+static inline const char *rs_records_text(const rs_records *records, int64_t column)
+{
+    return rs_fields_at(&records->fields, column + records->layout.index);
+}
+
+#endif

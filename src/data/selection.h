@@ -1,0 +1,23 @@
+/* Which columns of a file are the inputs, and which the targets. */
+#ifndef RS_DATA_SELECTION_H
+#define RS_DATA_SELECTION_H
+
+#include "data/options.h"
+
+typedef struct {
+    int64_t inputs, outputs;
+    int64_t *columns; /* inputs first */
+} rs_selection;
+
+/* Applies `y`, `x` and `drop`. Release the selection even if either of these fails. */
+rs_status rs_selection_make(rs_selection *selection, const rs_columns *columns,
+                            const rs_source *source, rs_error *error);
+
+/* The same columns in another file: by name if both have a header, else by position. */
+rs_status rs_selection_match(rs_selection *matched, const rs_columns *other,
+                             const rs_selection *selection, const rs_columns *columns,
+                             rs_error *error);
+
+void rs_selection_release(rs_selection *selection);
+
+#endif

@@ -1,0 +1,40 @@
+/* What the first rows of a file look like when they are cut at one separator. */
+#ifndef RS_DATA_SURVEY_H
+#define RS_DATA_SURVEY_H
+
+#include "data/fields.h"
+
+enum { RS_SURVEY_ROWS = 200 };
+
+typedef struct {
+    int64_t line, count, filled;   /* as in rs_fields */
+    int64_t numbers, words, score; /* the score counts the digits in its numbers */
+    int64_t kinds;                 /* where its cells' kinds begin in the survey's */
+    bool could_be_title;           /* one field, which does not begin like a number */
+    bool counts_from_zero;         /* 0, 1, 2, ...: the names that pandas makes up */
+    bool quoted_numbers;           /* all of them */
+    bool unnamed_first, quoted_first;
+    double first;                         /* the first cell's value, or 0 */
+    int64_t comment_line, comment_filled; /* a comment of words alone just above it, or 0 */
+} rs_survey_row;
+
+typedef struct {
+    char separator;
+    rs_survey_row rows[RS_SURVEY_ROWS];
+    int64_t count;
+    int64_t width;       /* the commonest `filled` of rows that hold numbers; 0 if none does */
+    int64_t score;       /* of the rows of that width */
+    int64_t body;        /* the first of them with no word where the others have numbers */
+    int64_t broken_line; /* where an open quote ended the survey, or 0 */
+    bool text_first;     /* the first column holds mostly words */
+    rs_buffer kinds;
+} rs_survey;
+
+/* Reads from the mark of `lines`, and rewinds to it. Start from {0}; it can be taken again. */
+rs_status rs_survey_take(rs_survey *survey, rs_lines *lines, char separator, rs_error *error);
+void rs_survey_release(rs_survey *survey);
+
+/* The first column in which the row has a word and most rows have numbers, or -1. */
+int64_t rs_survey_stray(const rs_survey *survey, const rs_survey_row *row);
+
+#endif
