@@ -9,7 +9,7 @@
 typedef struct {
     rs_keys columns; /* the keys, and for settings whatever else varies */
     rs_keys fixed;   /* have one value wherever they are used, and are worth saying */
-    rs_keys pooled;  /* vary within the groups */
+    rs_keys pooled;  /* vary, and have no column */
 } rs_roles;
 
 /* For a table of groups with these keys. If `strict`, a parameter that only some points use is
@@ -17,6 +17,6 @@ typedef struct {
 rs_roles rs_roles_of(const rs_frame *frame, const rs_keys *keys, bool strict);
 
 /* Writes "target=chirp  D=2 ...", then "Pooled over seed.", where there is anything to say. */
-void rs_roles_write(const rs_frame *frame, const rs_roles *roles, FILE *out);
+void rs_roles_write(const rs_groups *groups, const rs_roles *roles, FILE *out);
 
 #endif

@@ -96,7 +96,7 @@ static rs_status write_groups(const request *asked, const rs_groups *groups, con
         fputs("No point is done.\n", out);
         return RS_OK;
     }
-    rs_roles_write(groups->frame, &roles, out);
+    rs_roles_write(groups, &roles, out);
     if (options->best)
         fprintf(out, "The setting with the %s mean %s%s:\n",
                 rs_best_is_highest(asked->best) ? "highest" : "lowest",
