@@ -137,7 +137,9 @@ static rs_status take_option(parser *parse, int code, const char *word, cli_argu
     if (parse->seen[index] && option->kind != CLI_LIST && option->kind != CLI_FLAG)
         return cli_refuse(error, "--%s is given twice; give it once", option->name);
     parse->seen[index] = true;
-    return store(option, code == ':' ? NULL : optarg, arguments, error);
+    const char *value = code == ':' ? NULL : optarg;
+    if (value == word + 2 && *value == '=') value++; /* -o=x.h5 means x.h5 */
+    return store(option, value, arguments, error);
 }
 
 static rs_status check_operands(const cli_command *command, const cli_list *operands,
