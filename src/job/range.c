@@ -36,7 +36,7 @@ static double decimal_scale(double a, double b, double reach)
 static double stepped_at(const rs_range *range, double index)
 {
     double scale = range->scale;
-    if (scale) return (round(range->from * scale) + index * round(range->step * scale)) / scale;
+    if (scale > 0) return (round(range->from * scale) + index * round(range->step * scale)) / scale;
     double value = range->from + index * range->step;
     return fabs(value) < 1e-9 * fabs(range->step) ? 0 : round_to_digits(value, DBL_DIG);
 }
@@ -49,7 +49,7 @@ static double counted_at(const rs_range *range, double index)
         double exponent = (log10(from) * (last - index) + log10(to) * index) / last;
         return round_to_digits(pow(10, exponent), LOG_DIGITS);
     }
-    if (scale)
+    if (scale > 0)
         return (round(from * scale) * (last - index) + round(to * scale) * index) / (last * scale);
     double value = from + (to - from) * index / last;
     return range->whole ? value : round_to_digits(value, DBL_DIG);
@@ -58,7 +58,7 @@ static double counted_at(const rs_range *range, double index)
 double rs_range_at(const rs_range *range, int64_t index)
 {
     if (index == 0) return range->from;
-    double value = (range->step ? stepped_at : counted_at)(range, (double)index);
+    double value = (range->step != 0 ? stepped_at : counted_at)(range, (double)index);
     value = fmin(fmax(value, fmin(range->from, range->to)), fmax(range->from, range->to));
     return range->whole ? round(value) : value;
 }

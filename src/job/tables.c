@@ -13,7 +13,7 @@ static rs_status set_option(rs_source *source, const char *key, const rs_node *v
     int count = value->kind == RS_NODE_LIST ? (int)value->count : 1;
     const char **texts = rs_alloc(count, sizeof *texts);
     if (!texts) return rs_no_memory(error);
-    bool plain = count > 0;
+    bool plain = true;
     for (int i = 0; i < count; i++) {
         plain = plain && items[i]->kind == RS_NODE_SCALAR;
         texts[i] = items[i]->text;
