@@ -112,11 +112,9 @@ static rs_status keep_table(rs_tables *tables, rs_table *table, const rs_node *e
     for (*index = 0; *index < catalog->table_count; ++*index)
         if (catalog->tables[*index].spec == spec) return RS_OK;
 
-    size_t size = strlen(table->summary);
-    bool ends_line = size && table->summary[size - 1] == '\n';
-    rs_buffer_printf(tables->notes, "%s%s", table->summary, ends_line ? "" : "\n");
     rs_status status = tell_apart(tables, table, entry, error);
     if (status != RS_OK) return status;
+    rs_buffer_printf(tables->notes, "%s: %s\n", table->name, table->summary);
     catalog->tables[catalog->table_count++] = (rs_catalog_table){spec, *table};
     *table = (rs_table){0};
     return RS_OK;

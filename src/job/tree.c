@@ -48,12 +48,16 @@ static rs_node place_at(const reader *in, size_t line)
     return (rs_node){.origin = in->origin, .line = in->numbered ? (int)line + 1 : 0};
 }
 
-static rs_status refuse_bytes(const reader *in)
+static rs_node place_of_byte(const reader *in, size_t offset)
 {
     size_t line = 0;
-    for (size_t i = 0; i < in->parser.problem_offset && in->text[i]; i++)
-        line += in->text[i] == '\n';
-    rs_node place = place_at(in, line);
+    for (size_t i = 0; i < offset && in->text[i]; i++) line += in->text[i] == '\n';
+    return place_at(in, line);
+}
+
+static rs_status refuse_bytes(const reader *in)
+{
+    rs_node place = place_of_byte(in, in->parser.problem_offset);
     return rs_node_invalid(&place, in->error, "%s; save the job as plain UTF-8 text",
                            in->parser.problem);
 }
@@ -72,6 +76,13 @@ static rs_status refuse_syntax(const reader *in)
     rs_node place = place_at(in, parser->problem_mark.line);
     if (indented_by_tab(in->text, parser->problem_mark.line))
         return rs_node_invalid(&place, in->error, "YAML forbids a tab here; indent with spaces");
+
+    /* Text copied from a web page has these, and they look like the spaces that YAML needs. */
+    const char *colon = strstr(in->text, ":\xC2\xA0");
+    rs_node earlier = colon ? place_of_byte(in, colon - in->text) : place;
+    if (colon && earlier.line <= place.line)
+        return rs_node_invalid(&earlier, in->error,
+                               "a no-break space follows the colon; type a plain space");
 
     /* An open bracket, quote or key is noticed only later, so name the line where it began. */
     const char *context = parser->context ? parser->context : "";

@@ -36,7 +36,8 @@ static inline rs_error refusal(const char *path, const char *text, const char *c
 {
     rs_sweep *sweep = NULL;
     rs_error error = {""};
-    if (try_job(&sweep, path, text, sets, &error) != RS_INVALID) fail_msg("accepted: %s", text);
+    if (try_job(&sweep, path, text, sets, &error) != RS_INVALID)
+        fail_msg("accepted: %s", text ? text : path);
     assert_null(sweep);
     return error;
 }

@@ -62,7 +62,7 @@ static void a_table_sets_the_sizes(void **state)
     for (int i = 0; i < RS_COUNT(rows); i++)
         assert_column(sweep, rs_param_find(rows[i][0]), rows[i][1]);
     assert_contains(rs_sweep_notes(sweep), "job.yaml:3: warning: no case uses this D");
-    assert_contains(rs_sweep_notes(sweep), "houses");
+    assert_contains(rs_sweep_notes(sweep), "houses: 1000 rows");
     assert_string_equal(rs_sweep_text(sweep), text);
     rs_sweep_destroy(sweep);
 }

@@ -107,6 +107,7 @@ static void a_bad_third_line_is_named(void **state)
         {"N: !range 5", "!range"},
         {"\tN: 5", "tab"},
         {"# caf\xe9 au lait", "UTF-8"},
+        {"N:\u00a05\nD: 2", "no-break space"},
         {"---\nM: 20", "second YAML document"},
         {"noise: 0,1", "\"0,1\""},
         {"noise: [0,1, 0,2]", "one number or two"},
