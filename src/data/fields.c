@@ -54,11 +54,14 @@ static int comment_sign_size(const char *at, const char *end)
 
 static void copy_plain(cutter *cut)
 {
-    const char *at = cut->at, *end = cut->end;
-    char *out = cut->out, stop = cut->separator, other = stop == ' ' ? '\t' : stop;
-    while (at < end && *at != stop && *at != other) *out++ = *at++;
-    cut->at = at;
-    cut->out = out;
+    const char *stop = cut->at;
+    if (cut->separator == ' ')
+        while (stop < cut->end && !is_blank(*stop)) stop++;
+    else
+        stop = memchr(cut->at, cut->separator, cut->end - cut->at);
+    if (!stop) stop = cut->end;
+    cut->out = mempcpy(cut->out, cut->at, stop - cut->at);
+    cut->at = stop;
 }
 
 /* Copies up to the closing quote; false if this line has none. */

@@ -65,11 +65,13 @@ static bool could_be_header(const rs_survey *survey, int64_t index)
            row->filled <= survey->rows[survey->body].count;
 }
 
-/* The first such row from `start`, or -1. */
+/* The first such row from `start`, or -1. A row of numbers alone is never passed as a title. */
 static int64_t find_header(const rs_survey *survey, int64_t start)
 {
-    for (int64_t i = start; i < survey->body; i++)
+    for (int64_t i = start; i < survey->body; i++) {
         if (could_be_header(survey, i)) return i;
+        if (survey->rows[i].numbers > 1 && !survey->rows[i].words) break;
+    }
     return -1;
 }
 
@@ -78,18 +80,20 @@ static rs_status choose_separator(rs_survey *survey, rs_lines *lines, char *sepa
                                   rs_error *error)
 {
     int64_t best = -1;
-    bool headed_by_tabs = false;
+    bool best_headed = false;
     for (const char *candidate = "\t;,| "; *candidate; candidate++) {
         rs_status status = rs_survey_take(survey, lines, *candidate, error);
         if (status != RS_OK) return status;
         /* Any separator leaves 1,5 whole; that must not outweigh reading it as two columns. */
         int64_t score = survey->width > 1 ? 1 + survey->score : survey->width;
-        bool headed = survey->width > 1 && find_header(survey, 0) >= 0;
-        if (*candidate == '\t') headed_by_tabs = headed;
-        /* Blanks also find the numbers inside a tab-separated text such as "Fiat 500". */
-        if (*candidate == ' ' && headed_by_tabs && !headed) continue;
+        int64_t header = survey->width > 1 ? find_header(survey, 0) : -1;
+        bool headed = header >= 0 && !survey->rows[header].begins_like_number;
+
+        /* Blanks also find the numbers inside a text such as "Fiat 500". */
+        if (*candidate == ' ' && best_headed && !headed) continue;
         if (score <= best) continue;
         best = score;
+        best_headed = headed;
         *separator = *candidate;
     }
     return RS_OK;
@@ -104,13 +108,13 @@ static bool has_labels(const rs_survey *survey, int64_t start)
 }
 
 /* R leaves out the header's field for the row labels. A header that merely lacks a name looks the
- * same, so the labels must be unmistakable: words, quoted, or counting the rows. */
+ * same, so the labels must be unmistakable: quoted, or counting the rows. */
 static bool has_short_header(const rs_survey *survey)
 {
     if (!survey->body || survey->width < 3) return false;
     const rs_survey_row *body = &survey->rows[survey->body], *above = body - 1;
     if (above->numbers || above->filled != survey->width - 1) return false;
-    if (survey->text_first || (body->quoted_first && !body->quoted_numbers)) return true;
+    if (above->quoted_first && body->quoted_first && !body->quoted_numbers) return true;
     for (int64_t i = 0; i < survey->count - survey->body; i++)
         if (body[i].first != body->first + (double)i) return false;
     return body->first == 0 || body->first == 1;
@@ -126,11 +130,21 @@ static void use_header(rs_layout *layout, const rs_survey *survey, int64_t index
     layout->index = layout->short_header || (row->unnamed_first && has_labels(survey, index + 1));
 }
 
+/* Years or wavelengths: rising whole numbers, above rows that all have fractions. */
+static bool stands_out(const rs_survey *survey, int64_t index)
+{
+    const rs_survey_row *row = &survey->rows[index];
+    for (int64_t i = index + 1; i < survey->count; i++)
+        if (survey->rows[i].whole) return false;
+    return row->whole && row->rising && row->numbers >= 3 && survey->count - index > 3;
+}
+
 static bool looks_like_names(const rs_survey *survey, int64_t index)
 {
     const rs_survey_row *row = &survey->rows[index];
-    return row->counts_from_zero || (row->numbers > 1 && row->quoted_numbers &&
-                                     index + 1 < survey->count && !row[1].quoted_numbers);
+    if (row->counts_from_zero || stands_out(survey, index)) return true;
+    return row->numbers > 1 && row->quoted_numbers && index + 1 < survey->count &&
+           !row[1].quoted_numbers;
 }
 
 /* With no header found and none promised or denied, the first row must plainly be data. */
@@ -158,11 +172,16 @@ static rs_status check_first_row(const rs_survey *survey, int64_t index, const c
     return RS_OK;
 }
 
+static bool is_title(const rs_survey_row *row)
+{
+    return row->filled == 1 && row->words && !row->begins_like_number;
+}
+
 static rs_status place_without_names(rs_layout *layout, const rs_survey *survey, rs_header header,
                                      const char *path, rs_error *error)
 {
     int64_t start = 0;
-    while (start < survey->body && survey->rows[start].could_be_title) start++;
+    while (start < survey->body && is_title(&survey->rows[start])) start++;
     const rs_survey_row *row = &survey->rows[start];
     layout->titles = start;
     layout->first_line = row->line;

@@ -8,12 +8,7 @@
 static rs_status copy_names(rs_records *records, rs_error *error)
 {
     rs_columns *columns = &records->columns;
-    rs_layout *layout = &records->layout;
-    /* A header such as "#,a,b" reads as a comment, and its first column numbers the rows. */
-    if (layout->commented && !*rs_fields_at(&records->fields, 0)) {
-        layout->index = true;
-        columns->count--;
-    }
+    const rs_layout *layout = &records->layout;
     int64_t first = layout->index && !layout->short_header;
     columns->line = layout->header_line;
     columns->tentative = layout->commented;
@@ -23,7 +18,13 @@ static rs_status copy_names(rs_records *records, rs_error *error)
         columns->names[i] = strdup(rs_fields_at(&records->fields, first + i));
         if (!columns->names[i]) return rs_no_memory(error);
     }
-    return rs_columns_index(columns, error);
+    rs_status status = rs_columns_index(columns, error);
+    if (columns->tentative && columns->second.count) { /* a ruler or prose, not names */
+        rs_columns nameless = {.path = columns->path, .count = columns->count};
+        rs_columns_release(columns);
+        *columns = nameless;
+    }
+    return status;
 }
 
 rs_status rs_records_open(rs_records *records, const char *path, const rs_dialect *dialect,
@@ -130,8 +131,7 @@ static rs_status refuse_cell(const rs_records *records, int64_t column, rs_cell_
                              rs_error *error)
 {
     static const char *const complaints[] = {
-        [RS_CELL_GROUPED] = "which seems to have thousands separators; save the file without them, "
-                            "or set separator if it is several numbers",
+        [RS_CELL_GROUPED] = "which has thousands separators; remove them, or set separator",
         [RS_CELL_INFINITE] = "which is not finite; correct it, remove the row or drop the column",
         [RS_CELL_MISSING] = "a missing value; fill it in, remove the row or drop the column",
         [RS_CELL_WORD] = "which is not a number; correct it, or leave the column out with drop",

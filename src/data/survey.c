@@ -27,11 +27,15 @@ static rs_survey_row describe(const rs_fields *fields, rs_buffer *kinds)
                          .count = fields->count,
                          .filled = fields->filled,
                          .kinds = kinds->size,
+                         .begins_like_number = begins_like_number(first),
                          .counts_from_zero = fields->filled > 1,
                          .quoted_numbers = true,
+                         .whole = true,
+                         .rising = true,
                          .unnamed_first = !*first || !strcmp(first, "Unnamed: 0"),
                          .quoted_first = fields->items[0].quoted,
                          .first = rs_cell_parse(first).value};
+    double previous = 0;
     for (int64_t i = 0; i < fields->filled; i++) {
         const char *text = rs_fields_at(fields, i);
         rs_cell cell = rs_cell_parse(text);
@@ -39,6 +43,9 @@ static rs_survey_row describe(const rs_fields *fields, rs_buffer *kinds)
         rs_buffer_add(kinds, &kind, 1);
         row.words += kind == RS_CELL_WORD;
         if (kind == RS_CELL_NUMBER) {
+            row.rising &= !row.numbers || cell.value > previous;
+            row.whole &= !cell.mark;
+            previous = cell.value;
             row.numbers++;
             row.score += count_digits(text);
             row.quoted_numbers &= fields->items[i].quoted;
@@ -47,7 +54,7 @@ static rs_survey_row describe(const rs_fields *fields, rs_buffer *kinds)
             row.counts_from_zero &= cell.kind == RS_CELL_NUMBER && !cell.mark &&
                                     cell.value == (double)(i - row.unnamed_first);
     }
-    row.could_be_title = row.filled == 1 && row.words && !begins_like_number(first);
+
     return row;
 }
 

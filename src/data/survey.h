@@ -10,9 +10,9 @@ typedef struct {
     int64_t line, count, filled;   /* as in rs_fields */
     int64_t numbers, words, score; /* the score counts the digits in its numbers */
     int64_t kinds;                 /* where its cells' kinds begin in the survey's */
-    bool could_be_title;           /* one field, which does not begin like a number */
-    bool counts_from_zero;         /* 0, 1, 2, ...: the names that pandas makes up */
-    bool quoted_numbers;           /* all of them */
+    bool begins_like_number;
+    bool counts_from_zero;              /* 0, 1, 2, ...: the names that pandas makes up */
+    bool quoted_numbers, whole, rising; /* of all its numbers; whole ones have no decimal mark */
     bool unnamed_first, quoted_first;
     double first;                         /* the first cell's value, or 0 */
     int64_t comment_line, comment_filled; /* a comment of words alone just above it, or 0 */
