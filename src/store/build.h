@@ -1,0 +1,26 @@
+/* Building a whole results file beside its path, and renaming it into place. */
+#ifndef RS_STORE_BUILD_H
+#define RS_STORE_BUILD_H
+
+#include "store/skeleton.h"
+
+/* A file to take finished points from. It may be the one that is replaced. */
+typedef struct {
+    rs_reader *reader;
+    bool keep_others; /* also take those that the contents do not hold, with in_job 0 */
+} rs_origin;
+
+typedef struct {
+    int64_t reused;  /* points of the contents that are done already */
+    int64_t lacking; /* that were done, but lack an output that is now asked for */
+    int64_t others;  /* finished points outside the contents */
+} rs_build_counts;
+
+/* Row i gets point i of `contents`, whose rs_survey_layout is `layout`. A point comes from the
+ * first origin where it is done, else the first where it failed. Run records come along, each once,
+ * and unused ones follow them. The caller holds the lock. */
+rs_status rs_build_file(const char *path, const rs_contents *contents, const rs_layout *layout,
+                        const rs_origin *origins, int origin_count, rs_build_counts *counts,
+                        rs_error *error);
+
+#endif

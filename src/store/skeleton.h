@@ -1,0 +1,48 @@
+/* All of a results file that HDF5 writes: datasets and attributes, but no values. It is made once,
+ * and never changes. */
+#ifndef RS_STORE_SKELETON_H
+#define RS_STORE_SKELETON_H
+
+#include "store/column.h"
+
+#define RS_FORMAT_NAME "randsweep results"
+enum { RS_FORMAT_VERSION = 1 };
+
+typedef struct {
+    int64_t length[RS_DIMENSION_COUNT];
+    int width[RS_COLUMN_COUNT];
+    int64_t offset[RS_COLUMN_COUNT]; /* of each column's first cell in the file */
+    uint64_t fingerprint;            /* of the contents that the file was built for */
+    rs_shard shard;
+} rs_layout;
+
+/* Writes the file at `path`, and fills in the offsets. On failure errno may hold the reason. */
+bool rs_skeleton_create(const char *path, rs_layout *layout, const char *job_text);
+
+/* A file that is open for reading. Start from {0}. */
+typedef struct {
+    char *path;
+    hid_t file, datasets[RS_COLUMN_COUNT];
+    rs_layout layout;
+    bool in_place; /* the offsets hold: no other tool has compressed or converted a column */
+} rs_skeleton;
+
+/* Checks the format and each column's type and length. To be closed in any case. */
+rs_status rs_skeleton_open(rs_skeleton *skeleton, const char *path, rs_error *error);
+void rs_skeleton_close(rs_skeleton *skeleton);
+
+/* Cells in their native type, `width` bytes each. */
+rs_status rs_skeleton_read(const rs_skeleton *skeleton, int column, int64_t first, int64_t count,
+                           void *cells, rs_error *error);
+
+/* Puts "PATH is damaged: " before the message of an RS_INVALID. Returns `status`. */
+rs_status rs_skeleton_blame(const rs_skeleton *skeleton, rs_status status, rs_error *error);
+
+/* For the writer, which reads files through a reader too. */
+const rs_skeleton *rs_reader_skeleton(const rs_reader *reader);
+
+/* Like rs_reader_read, but fills in only status, fault, run, attempts and the slice. */
+rs_status rs_reader_progress(rs_reader *reader, int64_t first, int64_t count, rs_record *records,
+                             rs_error *error);
+
+#endif
