@@ -2,19 +2,19 @@
 
 #include "base/memory.h"
 #include "store/carry.h"
-#include "store/survey.h"
+#include "store/sizing.h"
 
 typedef struct {
     const rs_contents *contents;
     rs_carry *carry;
     rs_map slices; /* of the pending points */
     rs_draft draft;
-    rs_table table;
+    rs_patcher patcher;
     rs_record records[RS_CHUNK_ROWS];
     rs_placed placed[RS_CHUNK_ROWS];
 } builder;
 
-static rs_status check_widths(const char *path, const rs_layout *layout, rs_error *error)
+static rs_status check_widths(const char *path, const rs_file_layout *layout, rs_error *error)
 {
     for (int id = 0; id < RS_COLUMN_COUNT; id++)
         if (layout->width[id] > RS_MAX_TEXT_WIDTH)
@@ -32,7 +32,7 @@ static rs_status describe_row(builder *build, int64_t row, rs_record *record, rs
     record->setting = wanted.setting;
     record->point = wanted.point;
     record->spectrum_count = rs_carry_finishes(build->carry, row) ? 0 : wanted.spectrum_count;
-    record->spectrum_start = rs_survey_slice(&build->table.layout, &build->slices,
+    record->spectrum_start = rs_sizing_slice(&build->patcher.layout, &build->slices,
                                              wanted.spectrum_key, record->spectrum_count);
     return record->spectrum_start < 0 ? rs_no_memory(error) : RS_OK;
 }
@@ -59,8 +59,8 @@ static rs_status write_contents(builder *build, rs_error *error)
             status = describe_row(build, first + i, &build->records[i], error);
         }
         if (status == RS_OK)
-            status = rs_table_write(&build->table, build->placed, count, RS_C_POINT, RS_C_ROW_END,
-                                    contents->texts, error);
+            status = rs_patcher_write(&build->patcher, build->placed, count, RS_C_POINT,
+                                      RS_C_ROW_END, contents->texts, error);
     }
     return status;
 }
@@ -70,33 +70,33 @@ static rs_status write_file(builder *build, const char *path, rs_error *error)
     const char *job_text = build->contents->job_text ? build->contents->job_text : "";
     rs_status status = rs_draft_begin(&build->draft, path, error);
     if (status == RS_OK &&
-        !rs_skeleton_create(build->draft.temporary, &build->table.layout, job_text))
+        !rs_skeleton_create(build->draft.temporary, &build->patcher.layout, job_text))
         status = rs_file_error(path, "write", error);
     if (status == RS_OK) status = write_contents(build, error);
-    if (status == RS_OK) status = rs_carry_copy(build->carry, &build->table, error);
+    if (status == RS_OK) status = rs_carry_copy(build->carry, &build->patcher, error);
     return rs_draft_end(&build->draft, status, error);
 }
 
-rs_status rs_build_file(const char *path, const rs_contents *contents, const rs_layout *layout,
+rs_status rs_build_file(const char *path, const rs_contents *contents, const rs_file_layout *layout,
                         const rs_origin *origins, int origin_count, rs_build_counts *counts,
                         rs_error *error)
 {
     builder *build = rs_alloc(1, sizeof *build);
     if (!build) return rs_no_memory(error);
     build->contents = contents;
-    build->table = (rs_table){.file = &build->draft.file, .layout = *layout};
+    build->patcher = (rs_patcher){.file = &build->draft.file, .layout = *layout};
 
     rs_status status = check_widths(path, layout, error);
     if (status == RS_OK)
         status = rs_carry_choose(&build->carry, contents, origins, origin_count,
-                                 &build->table.layout, error);
+                                 &build->patcher.layout, error);
     if (status == RS_OK) status = reserve_slices(build, error);
     if (status == RS_OK) status = write_file(build, path, error);
     if (status == RS_OK) *counts = rs_carry_counts(build->carry);
 
     rs_carry_free(build->carry);
     rs_map_release(&build->slices);
-    rs_table_release(&build->table);
+    rs_patcher_release(&build->patcher);
     free(build);
     return status;
 }

@@ -16,10 +16,10 @@ typedef struct {
     int64_t others;  /* finished points outside the contents */
 } rs_build_counts;
 
-/* Row i gets point i of `contents`, whose rs_survey_layout is `layout`. A point comes from the
+/* Row i gets point i of `contents`, whose rs_sizing_layout is `layout`. A point comes from the
  * first origin where it is done, else the first where it failed. Run records come along, each once,
  * and unused ones follow them. The caller holds the lock. */
-rs_status rs_build_file(const char *path, const rs_contents *contents, const rs_layout *layout,
+rs_status rs_build_file(const char *path, const rs_contents *contents, const rs_file_layout *layout,
                         const rs_origin *origins, int origin_count, rs_build_counts *counts,
                         rs_error *error);
 

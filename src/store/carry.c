@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "store/runs.h"
-#include "store/survey.h"
+#include "store/sizing.h"
 
 enum { MIN_RUN_RECORDS = 64, COPY_VALUES = 1 << 16 };
 
@@ -78,7 +78,7 @@ static rs_status find_row(rs_carry *carry, int origin, const rs_record *record, 
 }
 
 static rs_status consider(rs_carry *carry, int origin, int64_t from, const rs_record *record,
-                          rs_layout *layout, rs_error *error)
+                          rs_file_layout *layout, rs_error *error)
 {
     int64_t row;
     rs_status status = find_row(carry, origin, record, &row, error);
@@ -93,16 +93,16 @@ static rs_status consider(rs_carry *carry, int origin, int64_t from, const rs_re
     origin_plan *plan = &carry->plans[origin];
     plan->used = true;
     if (!in_job)
-        rs_survey_widen(layout, &record->point, NULL,
+        rs_sizing_widen(layout, &record->point, NULL,
                         rs_reader_texts(carry->origins[origin].reader));
     /* Nothing beats a result, so its slice can be placed at once. */
     if (has == HAS_RESULT &&
-        rs_survey_slice(layout, &plan->slices, record->spectrum_start, record->spectrum_count) < 0)
+        rs_sizing_slice(layout, &plan->slices, record->spectrum_start, record->spectrum_count) < 0)
         return rs_no_memory(error);
     return RS_OK;
 }
 
-static rs_status choose_rows(rs_carry *carry, int origin, rs_layout *layout, rs_error *error)
+static rs_status choose_rows(rs_carry *carry, int origin, rs_file_layout *layout, rs_error *error)
 {
     rs_reader *reader = carry->origins[origin].reader;
     int64_t total = rs_reader_count(reader);
@@ -165,7 +165,7 @@ static rs_status index_contents(rs_carry *carry, rs_error *error)
 }
 
 rs_status rs_carry_choose(rs_carry **carry, const rs_contents *contents, const rs_origin *origins,
-                          int origin_count, rs_layout *layout, rs_error *error)
+                          int origin_count, rs_file_layout *layout, rs_error *error)
 {
     rs_carry *made = *carry = rs_alloc(1, sizeof *made);
     if (!made) return rs_no_memory(error);
@@ -189,7 +189,7 @@ bool rs_carry_finishes(const rs_carry *carry, int64_t row)
     return carry->choices && carry->choices[row].has >= HAS_FAILURE;
 }
 
-static rs_status copy_stretch(rs_carry *carry, int origin, stretch *waiting, rs_table *table,
+static rs_status copy_stretch(rs_carry *carry, int origin, stretch *waiting, rs_patcher *patcher,
                               rs_error *error)
 {
     const rs_skeleton *from = rs_reader_skeleton(carry->origins[origin].reader);
@@ -199,7 +199,8 @@ static rs_status copy_stretch(rs_carry *carry, int origin, stretch *waiting, rs_
         status = rs_skeleton_read(from, RS_C_SINGULAR_VALUES, waiting->from + done, count,
                                   carry->values, error);
         if (status == RS_OK)
-            status = rs_table_write_slice(table, waiting->to + done, carry->values, count, error);
+            status =
+                rs_patcher_write_slice(patcher, waiting->to + done, carry->values, count, error);
     }
     waiting->count = 0;
     return status;
@@ -207,17 +208,17 @@ static rs_status copy_stretch(rs_carry *carry, int origin, stretch *waiting, rs_
 
 /* Gives a done record its new slice, and sees to it that the values follow. */
 static rs_status move_slice(rs_carry *carry, int origin, rs_record *record, stretch *waiting,
-                            rs_table *table, rs_error *error)
+                            rs_patcher *patcher, rs_error *error)
 {
     int64_t from = record->spectrum_start, count = record->spectrum_count;
-    int64_t to = rs_survey_slice(&table->layout, &carry->plans[origin].slices, from, count);
+    int64_t to = rs_sizing_slice(&patcher->layout, &carry->plans[origin].slices, from, count);
     if (to < 0) return rs_no_memory(error);
     record->spectrum_start = to;
     if (!count || to < carry->copied) return RS_OK;
 
     rs_status status = RS_OK;
     if (!waiting->count || from != waiting->from + waiting->count) {
-        status = copy_stretch(carry, origin, waiting, table, error);
+        status = copy_stretch(carry, origin, waiting, patcher, error);
         *waiting = (stretch){from, to, 0};
     }
     waiting->count += count;
@@ -242,7 +243,7 @@ static int by_row(const void *a, const void *b)
 }
 
 /* The contents' rows keep their new parameters, which may hold a new label or table name. */
-static rs_status write_finished(rs_carry *carry, int origin, int64_t count, rs_table *table,
+static rs_status write_finished(rs_carry *carry, int origin, int64_t count, rs_patcher *patcher,
                                 rs_error *error)
 {
     rs_placed *placed = carry->placed;
@@ -250,14 +251,14 @@ static rs_status write_finished(rs_carry *carry, int origin, int64_t count, rs_t
     int64_t in_job = 0;
     while (in_job < count && placed[in_job].row < carry->contents->count) in_job++;
     rs_status status =
-        rs_table_write(table, placed, in_job, RS_C_STATUS, RS_C_ROW_END, NULL, error);
+        rs_patcher_write(patcher, placed, in_job, RS_C_STATUS, RS_C_ROW_END, NULL, error);
     if (status != RS_OK) return status;
-    return rs_table_write(table, placed + in_job, count - in_job, RS_C_POINT, RS_C_ROW_END,
-                          rs_reader_texts(carry->origins[origin].reader), error);
+    return rs_patcher_write(patcher, placed + in_job, count - in_job, RS_C_POINT, RS_C_ROW_END,
+                            rs_reader_texts(carry->origins[origin].reader), error);
 }
 
 static rs_status copy_chunk(rs_carry *carry, int origin, int64_t first, int64_t count,
-                            rs_table *table, rs_error *error)
+                            rs_patcher *patcher, rs_error *error)
 {
     rs_status status =
         rs_reader_read(carry->origins[origin].reader, first, count, carry->records, error);
@@ -272,32 +273,32 @@ static rs_status copy_chunk(rs_carry *carry, int origin, int64_t first, int64_t 
             continue;
         if (chosen.has < HAS_FAILURE) {
             if (record->attempts)
-                status = rs_table_write(table, &placed, 1, RS_C_ATTEMPTS, RS_C_ATTEMPTS + 1, NULL,
-                                        error);
+                status = rs_patcher_write(patcher, &placed, 1, RS_C_ATTEMPTS, RS_C_ATTEMPTS + 1,
+                                          NULL, error);
             continue;
         }
         record->in_job = placed.row < carry->contents->count;
         if (chosen.has == HAS_FAILURE) record->spectrum_count = 0;
         status = renumber(carry, origin, record, error);
-        if (status == RS_OK) status = move_slice(carry, origin, record, &waiting, table, error);
+        if (status == RS_OK) status = move_slice(carry, origin, record, &waiting, patcher, error);
         carry->placed[finished++] = placed;
     }
-    if (status == RS_OK) status = copy_stretch(carry, origin, &waiting, table, error);
-    if (status == RS_OK) status = write_finished(carry, origin, finished, table, error);
+    if (status == RS_OK) status = copy_stretch(carry, origin, &waiting, patcher, error);
+    if (status == RS_OK) status = write_finished(carry, origin, finished, patcher, error);
     return status;
 }
 
-rs_status rs_carry_copy(rs_carry *carry, rs_table *table, rs_error *error)
+rs_status rs_carry_copy(rs_carry *carry, rs_patcher *patcher, rs_error *error)
 {
-    rs_status status = rs_runs_fill(table, carry->runs, (int)carry->run_count, error);
+    rs_status status = rs_runs_fill(patcher, carry->runs, (int)carry->run_count, error);
     for (int origin = 0; origin < carry->origin_count; origin++) {
         if (!carry->plans[origin].used) continue;
         int64_t total = rs_reader_count(carry->origins[origin].reader);
         for (int64_t first = 0; status == RS_OK && first < total; first += RS_CHUNK_ROWS)
-            status = copy_chunk(carry, origin, first, rs_min(total - first, RS_CHUNK_ROWS), table,
+            status = copy_chunk(carry, origin, first, rs_min(total - first, RS_CHUNK_ROWS), patcher,
                                 error);
     }
-    return status == RS_OK ? rs_table_flush(table, error) : status;
+    return status == RS_OK ? rs_patcher_flush(patcher, error) : status;
 }
 
 rs_build_counts rs_carry_counts(const rs_carry *carry)

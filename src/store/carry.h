@@ -4,20 +4,20 @@
 #define RS_STORE_CARRY_H
 
 #include "store/build.h"
-#include "store/table.h"
+#include "store/patcher.h"
 
 typedef struct rs_carry rs_carry;
 
 /* Adds to `layout` the rows, widths, slices and run records that are carried. The arguments must
  * outlive `carry`, which is to be freed in any case. */
 rs_status rs_carry_choose(rs_carry **carry, const rs_contents *contents, const rs_origin *origins,
-                          int origin_count, rs_layout *layout, rs_error *error);
+                          int origin_count, rs_file_layout *layout, rs_error *error);
 
 /* Whether a row of the contents arrives done or failed. */
 bool rs_carry_finishes(const rs_carry *carry, int64_t row);
 
 /* Writes the run records, the results of the contents' rows, and the rows after those. */
-rs_status rs_carry_copy(rs_carry *carry, rs_table *table, rs_error *error);
+rs_status rs_carry_copy(rs_carry *carry, rs_patcher *patcher, rs_error *error);
 
 rs_build_counts rs_carry_counts(const rs_carry *carry);
 void rs_carry_free(rs_carry *carry);

@@ -82,7 +82,8 @@ static rs_status read_column(rs_reader *reader, int column, int64_t first, int64
 }
 
 /* A pending row may hold part of a result whose saving was cut short. */
-static rs_status settle(const rs_layout *layout, int64_t row, rs_record *record, rs_error *error)
+static rs_status settle(const rs_file_layout *layout, int64_t row, rs_record *record,
+                        rs_error *error)
 {
     if (record->spectrum_start > layout->length[RS_ALONG_SV] - record->spectrum_count)
         return rs_invalid(error, "the slice of row %" PRId64 " is outside singular_values", row);

@@ -109,7 +109,7 @@ rs_status rs_runs_read(const rs_skeleton *skeleton, rs_run_record **runs, int *c
 }
 
 /* Writes `count` cells from record `first` on; those after the `used` runs are unused. */
-static rs_status write_field(rs_table *table, int column, int first, int64_t count,
+static rs_status write_field(rs_patcher *patcher, int column, int first, int64_t count,
                              const rs_run_record *runs, int used, rs_error *error)
 {
     rs_column about = rs_column_at(column);
@@ -124,40 +124,40 @@ static rs_status write_field(rs_table *table, int column, int first, int64_t cou
         else if (i < used)
             memcpy(cell, (const char *)&runs[i] + text_offset(column), about.width);
     }
-    int64_t offset = table->layout.offset[column] + (int64_t)first * about.width;
-    rs_status status = rs_file_write(table->file, offset, cells, count * about.width, error);
+    int64_t offset = patcher->layout.offset[column] + (int64_t)first * about.width;
+    rs_status status = rs_file_write(patcher->file, offset, cells, count * about.width, error);
     free(cells);
     return status;
 }
 
-rs_status rs_runs_fill(rs_table *table, const rs_run_record *runs, int count, rs_error *error)
+rs_status rs_runs_fill(rs_patcher *patcher, const rs_run_record *runs, int count, rs_error *error)
 {
-    int64_t length = table->layout.length[RS_ALONG_RUN];
+    int64_t length = patcher->layout.length[RS_ALONG_RUN];
     rs_status status = RS_OK;
     for (int column = RS_C_RUN_NUMBER; status == RS_OK && column <= RS_C_RUN_WORKERS; column++)
-        status = write_field(table, column, 0, length, runs, count, error);
+        status = write_field(patcher, column, 0, length, runs, count, error);
     return status;
 }
 
-static rs_status write_fields(rs_table *table, int first, int last, int index,
+static rs_status write_fields(rs_patcher *patcher, int first, int last, int index,
                               const rs_run_record *run, rs_error *error)
 {
     rs_status status = RS_OK;
     for (int column = first; status == RS_OK && column <= last; column++)
-        status = write_field(table, column, index, 1, run, 1, error);
+        status = write_field(patcher, column, index, 1, run, 1, error);
     return status;
 }
 
-rs_status rs_runs_add(rs_table *table, int index, const rs_run_record *run, rs_error *error)
+rs_status rs_runs_add(rs_patcher *patcher, int index, const rs_run_record *run, rs_error *error)
 {
     /* The start marks the record as used, so it goes last, as a row's status does. */
-    rs_status status = write_fields(table, RS_C_RUN_UPDATE, RS_C_RUN_WORKERS, index, run, error);
-    if (status == RS_OK) status = rs_file_sync(table->file, error);
-    if (status == RS_OK) status = write_field(table, RS_C_RUN_START, index, 1, run, 1, error);
+    rs_status status = write_fields(patcher, RS_C_RUN_UPDATE, RS_C_RUN_WORKERS, index, run, error);
+    if (status == RS_OK) status = rs_file_sync(patcher->file, error);
+    if (status == RS_OK) status = write_field(patcher, RS_C_RUN_START, index, 1, run, 1, error);
     return status;
 }
 
-rs_status rs_runs_update(rs_table *table, int index, const rs_run_record *run, rs_error *error)
+rs_status rs_runs_update(rs_patcher *patcher, int index, const rs_run_record *run, rs_error *error)
 {
-    return write_fields(table, RS_C_RUN_UPDATE, RS_C_RUN_SECONDS, index, run, error);
+    return write_fields(patcher, RS_C_RUN_UPDATE, RS_C_RUN_SECONDS, index, run, error);
 }

@@ -2,7 +2,7 @@
 #ifndef RS_STORE_RUNS_H
 #define RS_STORE_RUNS_H
 
-#include "store/table.h"
+#include "store/patcher.h"
 
 /* The record of a run that starts now. */
 rs_run_record rs_run_begin(const rs_run_info *info);
@@ -12,12 +12,12 @@ rs_status rs_runs_read(const rs_skeleton *skeleton, rs_run_record **runs, int *c
                        rs_error *error);
 
 /* Writes all records of a new file: `runs`, then unused ones. */
-rs_status rs_runs_fill(rs_table *table, const rs_run_record *runs, int count, rs_error *error);
+rs_status rs_runs_fill(rs_patcher *patcher, const rs_run_record *runs, int count, rs_error *error);
 
 /* Takes the unused record `index` (from 0) into use. */
-rs_status rs_runs_add(rs_table *table, int index, const rs_run_record *run, rs_error *error);
+rs_status rs_runs_add(rs_patcher *patcher, int index, const rs_run_record *run, rs_error *error);
 
 /* Writes the fields that change while a run goes on. */
-rs_status rs_runs_update(rs_table *table, int index, const rs_run_record *run, rs_error *error);
+rs_status rs_runs_update(rs_patcher *patcher, int index, const rs_run_record *run, rs_error *error);
 
 #endif

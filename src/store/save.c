@@ -52,10 +52,10 @@ static rs_status write_slices(rs_store *store, const rs_finished *batch, int64_t
             return rs_failed(error, "row %" PRId64 " came without its spectrum", batch[i].row);
         if (rs_map_add(&store->written_slices, row->spectrum_start, 0) < 0)
             return rs_no_memory(error);
-        status = rs_table_write_slice(&store->table, row->spectrum_start, batch[i].spectrum,
-                                      row->spectrum_count, error);
+        status = rs_patcher_write_slice(&store->patcher, row->spectrum_start, batch[i].spectrum,
+                                        row->spectrum_count, error);
     }
-    return status == RS_OK ? rs_table_flush(&store->table, error) : status;
+    return status == RS_OK ? rs_patcher_flush(&store->patcher, error) : status;
 }
 
 static rs_status write_columns(rs_store *store, const rs_finished *batch, int64_t count, int first,
@@ -73,7 +73,7 @@ static rs_status write_columns(rs_store *store, const rs_finished *batch, int64_
             record->attempts = store->rows[finished->row].attempts;
             store->placed[i] = (rs_placed){finished->row, record};
         }
-        status = rs_table_write(&store->table, store->placed, step, first, end, NULL, error);
+        status = rs_patcher_write(&store->patcher, store->placed, step, first, end, NULL, error);
     }
     return status;
 }
@@ -88,7 +88,7 @@ static rs_status count_saved(rs_store *store, const rs_finished *batch, int64_t 
     }
     store->run.points += count;
     store->run.update = rs_clock_date();
-    return rs_runs_update(&store->table, store->run_index, &store->run, error);
+    return rs_runs_update(&store->patcher, store->run_index, &store->run, error);
 }
 
 static rs_status save_new(rs_store *store, const rs_finished *batch, int64_t count, rs_error *error)
@@ -126,8 +126,8 @@ static rs_status queue_attempts(rs_store *store, int64_t row, int64_t *queued, r
     }
     int64_t count = *queued;
     *queued = 0;
-    return rs_table_write(&store->table, store->placed, count, RS_C_ATTEMPTS, RS_C_ATTEMPTS + 1,
-                          NULL, error);
+    return rs_patcher_write(&store->patcher, store->placed, count, RS_C_ATTEMPTS, RS_C_ATTEMPTS + 1,
+                            NULL, error);
 }
 
 rs_status rs_store_count_starts(rs_store *store, int64_t *rows, int64_t count, rs_error *error)

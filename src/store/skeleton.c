@@ -16,7 +16,7 @@ static bool put_hash(hid_t file, const char *name, uint64_t hash)
     return rs_h5_put_text(file, name, text);
 }
 
-static bool put_root(hid_t file, const rs_layout *layout, const char *job_text)
+static bool put_root(hid_t file, const rs_file_layout *layout, const char *job_text)
 {
     return rs_h5_put_text(file, "format", RS_FORMAT_NAME) &&
            rs_h5_put_integer(file, "format_version", RS_FORMAT_VERSION) &&
@@ -45,7 +45,7 @@ static bool put_flags(hid_t dataset, const char *(*flag)(int code))
 }
 
 /* The first column along a dimension that has no scale yet becomes its scale. */
-static bool add_column(hid_t file, rs_layout *layout, int id, hid_t *scales)
+static bool add_column(hid_t file, rs_file_layout *layout, int id, hid_t *scales)
 {
     rs_column column = rs_column_at(id);
     rs_dimension along = rs_column_dimension(id);
@@ -62,7 +62,7 @@ static bool add_column(hid_t file, rs_layout *layout, int id, hid_t *scales)
     return rs_h5_close(dataset) && good;
 }
 
-bool rs_skeleton_create(const char *path, rs_layout *layout, const char *job_text)
+bool rs_skeleton_create(const char *path, rs_file_layout *layout, const char *job_text)
 {
     hid_t file = rs_h5_create(path), scales[RS_DIMENSION_COUNT] = {0};
     if (file < 0) return false;
@@ -99,7 +99,7 @@ static bool get_hash(hid_t file, const char *name, uint64_t *hash)
     return good;
 }
 
-static rs_status get_root(hid_t file, rs_layout *layout, rs_error *error)
+static rs_status get_root(hid_t file, rs_file_layout *layout, rs_error *error)
 {
     int64_t index, count;
     rs_shard *shard = &layout->shard;

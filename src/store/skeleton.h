@@ -14,16 +14,16 @@ typedef struct {
     int64_t offset[RS_COLUMN_COUNT]; /* of each column's first cell in the file */
     uint64_t fingerprint;            /* of the contents that the file was built for */
     rs_shard shard;
-} rs_layout;
+} rs_file_layout;
 
 /* Writes the file at `path`, and fills in the offsets. On failure errno may hold the reason. */
-bool rs_skeleton_create(const char *path, rs_layout *layout, const char *job_text);
+bool rs_skeleton_create(const char *path, rs_file_layout *layout, const char *job_text);
 
 /* A file that is open for reading. Start from {0}. */
 typedef struct {
     char *path;
     hid_t file, datasets[RS_COLUMN_COUNT];
-    rs_layout layout;
+    rs_file_layout layout;
     bool in_place; /* the offsets hold: no other tool has compressed or converted a column */
 } rs_skeleton;
 

@@ -3,7 +3,7 @@
 #define RS_STORE_STATE_H
 
 #include "store/lock.h"
-#include "store/table.h"
+#include "store/patcher.h"
 
 typedef struct {
     int64_t spectrum_start;
@@ -17,7 +17,7 @@ typedef struct {
 struct rs_store {
     rs_lock lock;
     rs_file file;
-    rs_table table;
+    rs_patcher patcher;
     rs_buffer notes;
     rs_store_row *rows;
     int64_t count;

@@ -8,8 +8,8 @@
 #include "base/memory.h"
 #include "store/build.h"
 #include "store/runs.h"
+#include "store/sizing.h"
 #include "store/state.h"
-#include "store/survey.h"
 
 /* The reader stays NULL if there is no file yet. */
 static rs_status open_existing(rs_reader **reader, const char *path, rs_error *error)
@@ -95,7 +95,7 @@ static rs_status adopt(rs_store *store, rs_reader *reader, const rs_contents *co
     rs_status status = rs_reader_runs(reader, &runs, &store->run_index, error);
     *fits = skeleton->in_place && rs_reader_count(reader) >= store->count &&
             store->run_index < skeleton->layout.length[RS_ALONG_RUN];
-    store->table.layout = skeleton->layout;
+    store->patcher.layout = skeleton->layout;
     return status == RS_OK ? load_rows(store, reader, contents, fits, error) : status;
 }
 
@@ -116,7 +116,7 @@ static void note_counts(rs_store *store, const char *path, rs_build_counts count
 }
 
 static rs_status rebuild(rs_store *store, const char *path, rs_reader *old,
-                         const rs_contents *contents, const rs_layout *layout, rs_error *error)
+                         const rs_contents *contents, const rs_file_layout *layout, rs_error *error)
 {
     rs_origin *origins = rs_alloc(contents->reuse_count + 1, sizeof *origins);
     if (!origins) return rs_no_memory(error);
@@ -139,7 +139,7 @@ static rs_status rebuild(rs_store *store, const char *path, rs_reader *old,
 static rs_status prepare_file(rs_store *store, const char *path, const rs_contents *contents,
                               rs_error *error)
 {
-    rs_layout layout = rs_survey_layout(contents);
+    rs_file_layout layout = rs_sizing_layout(contents);
     rs_reader *reader;
     bool fits = false;
     rs_status status = open_existing(&reader, path, error);
@@ -166,7 +166,7 @@ static rs_status release(rs_store *store, rs_status status, rs_error *error)
 {
     status = rs_file_close(&store->file, status, error);
     rs_lock_release(&store->lock);
-    rs_table_release(&store->table);
+    rs_patcher_release(&store->patcher);
     rs_buffer_release(&store->notes);
     rs_map_release(&store->written_slices);
     free(store->rows);
@@ -181,7 +181,7 @@ rs_status rs_store_open(rs_store **store, const char *path, const rs_contents *c
     if (!*path) return rs_invalid(error, "the name of the results file is empty");
     rs_store *made = rs_alloc(1, sizeof *made);
     if (!made) return rs_no_memory(error);
-    made->table.file = &made->file;
+    made->patcher.file = &made->file;
     made->count = contents->count;
     made->rows = rs_alloc(contents->count, sizeof *made->rows);
 
@@ -189,7 +189,7 @@ rs_status rs_store_open(rs_store **store, const char *path, const rs_contents *c
     if (status == RS_OK) status = prepare_file(made, path, contents, error);
     if (status == RS_OK) status = rs_file_open(&made->file, path, error);
     made->run = rs_run_begin(run);
-    if (status == RS_OK) status = rs_runs_add(&made->table, made->run_index, &made->run, error);
+    if (status == RS_OK) status = rs_runs_add(&made->patcher, made->run_index, &made->run, error);
     if (status == RS_OK)
         *store = made;
     else
@@ -219,7 +219,7 @@ rs_status rs_store_close(rs_store *store, rs_run_outcome outcome, rs_error *erro
     store->run.update = rs_clock_date();
     rs_status status = rs_store_forget_starts(store, error);
     if (status == RS_OK)
-        status = rs_runs_update(&store->table, store->run_index, &store->run, error);
+        status = rs_runs_update(&store->patcher, store->run_index, &store->run, error);
     if (status == RS_OK) status = rs_file_sync(&store->file, error);
     return release(store, status, error);
 }

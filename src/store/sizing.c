@@ -1,4 +1,4 @@
-#include "store/survey.h"
+#include "store/sizing.h"
 
 #include "base/hash.h"
 #include "base/memory.h"
@@ -10,7 +10,7 @@ static bool is_text(rs_kind kind)
     return kind == RS_TEXT || kind == RS_CHOICE || kind == RS_RULE;
 }
 
-void rs_survey_widen(rs_layout *layout, const rs_point *point, const rs_point *before,
+void rs_sizing_widen(rs_file_layout *layout, const rs_point *point, const rs_point *before,
                      const rs_texts *texts)
 {
     for (int id = 0; id < RS_PARAM_COUNT; id++) {
@@ -40,9 +40,9 @@ static uint64_t hash_wanted(const rs_wanted *wanted, const rs_texts *texts, uint
     return rs_hash(words, sizeof words, hash);
 }
 
-rs_layout rs_survey_layout(const rs_contents *contents)
+rs_file_layout rs_sizing_layout(const rs_contents *contents)
 {
-    rs_layout layout = {.length[RS_ALONG_POINT] = contents->count, .shard = contents->shard};
+    rs_file_layout layout = {.length[RS_ALONG_POINT] = contents->count, .shard = contents->shard};
     for (int id = 0; id < RS_COLUMN_COUNT; id++) layout.width[id] = rs_column_at(id).width;
 
     uint64_t hash = rs_hash_text(contents->job_text ? contents->job_text : "", 0), ids = 0;
@@ -50,7 +50,7 @@ rs_layout rs_survey_layout(const rs_contents *contents)
     for (int64_t row = 0; row < contents->count; row++) {
         rs_wanted *wanted = &pair[row % 2];
         contents->get(contents->context, row, wanted);
-        rs_survey_widen(&layout, &wanted->point, row ? &pair[1 - row % 2].point : NULL,
+        rs_sizing_widen(&layout, &wanted->point, row ? &pair[1 - row % 2].point : NULL,
                         contents->texts);
         hash = hash_wanted(wanted, contents->texts, hash);
         ids += wanted->id;
@@ -64,7 +64,7 @@ rs_layout rs_survey_layout(const rs_contents *contents)
     return layout;
 }
 
-int64_t rs_survey_slice(rs_layout *layout, rs_map *slices, uint64_t key, int64_t count)
+int64_t rs_sizing_slice(rs_file_layout *layout, rs_map *slices, uint64_t key, int64_t count)
 {
     if (!count) return 0;
     int64_t *end = &layout->length[RS_ALONG_SV];
@@ -76,12 +76,12 @@ int64_t rs_survey_slice(rs_layout *layout, rs_map *slices, uint64_t key, int64_t
 
 double rs_store_bytes(const rs_contents *contents)
 {
-    rs_layout layout = rs_survey_layout(contents);
+    rs_file_layout layout = rs_sizing_layout(contents);
     rs_map slices = {0};
     for (int64_t row = 0; row < contents->count; row++) {
         rs_wanted wanted;
         contents->get(contents->context, row, &wanted);
-        if (rs_survey_slice(&layout, &slices, wanted.spectrum_key, wanted.spectrum_count) < 0)
+        if (rs_sizing_slice(&layout, &slices, wanted.spectrum_key, wanted.spectrum_count) < 0)
             layout.length[RS_ALONG_SV] += wanted.spectrum_count;
     }
     rs_map_release(&slices);
