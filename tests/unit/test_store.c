@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -403,6 +404,16 @@ static void test_only_a_death_counts_as_an_attempt(void **state)
     assert_true(read_row(2).attempts == 1 && read_row(3).attempts == 0);
 }
 
+static void write_until_killed(int64_t first)
+{
+    alarm(60); /* should the test fail before it kills us */
+    for (job sweep = {.first = first, .count = 50, .spectrum = 8};; sweep.first += 25) {
+        rs_store *store = open_job(&sweep);
+        for (int row = 0; row < 5; row++) OK(save(store, &sweep, row, 50, 5));
+        finish(store);
+    }
+}
+
 static void test_kills_lose_nothing(void **state)
 {
     (void)state;
@@ -410,11 +421,7 @@ static void test_kills_lose_nothing(void **state)
     int64_t done = 2;
     for (int64_t turn = 0; turn < 12; turn++) {
         pid_t child = fork();
-        for (job sweep = {.first = done, .count = 50, .spectrum = 8}; !child; sweep.first += 25) {
-            rs_store *store = open_job(&sweep);
-            for (int row = 0; row < 5; row++) OK(save(store, &sweep, row, 50, 5));
-            finish(store);
-        }
+        if (!child) write_until_killed(done);
         double draw;
         rs_random_uniform(rs_stream_of(1, RS_DRAW_NOISE), turn, 1, &draw, 1);
         rs_clock_sleep(0.15 * draw);
@@ -428,6 +435,13 @@ static void test_kills_lose_nothing(void **state)
     }
     finish(open_job(&(job){.count = 1}));
     assert_int_equal(visit_folder(false), 1);
+}
+
+/* HDF5 leaks its own state of a file that it fails to close. The sanitizer fixes this name. */
+const char *__lsan_default_suppressions(void); // NOLINT(bugprone-reserved-identifier)
+const char *__lsan_default_suppressions(void)  // NOLINT(bugprone-reserved-identifier)
+{
+    return "leak:libhdf5";
 }
 
 static rlim_t limit_file_size(rlim_t bytes)
@@ -494,6 +508,16 @@ static void test_a_second_writer_is_refused_also_through_a_link(void **state)
     assert_int_equal(visit_folder(false), 2);
 }
 
+static void test_reading_needs_no_lock(void **state)
+{
+    (void)state;
+    run_whole(PATH, &(job){.count = 2});
+    int descriptor = open(PATH, O_RDONLY);
+    assert_int_equal(flock(descriptor, LOCK_EX), 0);
+    assert_int_equal(check_done(), 2);
+    close(descriptor);
+}
+
 /* Both for the job that wrote the file, and for another. */
 static void assert_refused(const char *words)
 {
@@ -505,6 +529,7 @@ static void assert_refused(const char *words)
         assert_contains(error.message, PATH);
         assert_contains(error.message, words);
     }
+    assert_int_equal(H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_FILE | H5F_OBJ_DATASET), 0);
     struct stat after = about(PATH);
     assert_memory_equal(&before.st_mtim, &after.st_mtim, sizeof after.st_mtim);
     assert_int_equal(visit_folder(false), 1);
@@ -605,6 +630,7 @@ int main(void)
         TEST(test_only_a_death_counts_as_an_attempt),
         TEST(test_kills_lose_nothing),
         TEST(test_a_second_writer_is_refused_also_through_a_link),
+        TEST(test_reading_needs_no_lock),
         TEST(test_other_files_are_left_alone),
         TEST(test_damaged_files_are_refused),
         TEST(test_a_failed_write_loses_nothing),
