@@ -1,0 +1,13 @@
+# Dudek, "Sensitivity Analysis of the Neural Networks Randomized Learning":
+# error against the number of training samples. 3,000 points.
+target: chirp
+D: 2
+N: {from: 500, to: 5000, step: 500}
+N_test: 100000
+noise: 0.2
+M: 500
+seed: {from: 1, to: 100}
+cases:
+  - {label: RNN1, init: dudek, r: 0.1, s: 5}
+  - {label: RNN2, init: uniform, lambda: 1}
+  - {label: RNN3, init: uniform, lambda: 1, direct_links: true}

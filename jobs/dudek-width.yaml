@@ -1,0 +1,13 @@
+# Dudek, "Sensitivity Analysis of the Neural Networks Randomized Learning":
+# error against the number of hidden neurons. 6,000 points; try --set 'seed=[1, 2]' first.
+target: chirp
+D: 2
+N: 5000
+N_test: 100000
+noise: 0.2
+M: {from: 100, to: 2000, step: 100}
+seed: {from: 1, to: 100}
+cases:
+  - {label: RNN1, init: dudek, r: 0.1, s: 5}
+  - {label: RNN2, init: uniform, lambda: 1}
+  - {label: RNN3, init: uniform, lambda: 1, direct_links: true}
