@@ -15,13 +15,20 @@ bool rs_core_create(rs_core *core, int64_t order, int64_t rhs)
     return true;
 }
 
+static void forget_svd(rs_core *core)
+{
+    free(core->position);
+    free(core->projected.values);
+    core->position = NULL;
+    core->projected = (rs_matrix){0};
+    rs_bidiagonal_svd_release(&core->svd);
+}
+
 void rs_core_release(rs_core *core)
 {
     free(core->d);
     free(core->c.values);
-    free(core->position);
-    free(core->projected.values);
-    rs_bidiagonal_svd_release(&core->svd);
+    forget_svd(core);
     *core = (rs_core){0};
 }
 
@@ -36,9 +43,13 @@ static rs_fault decompose(rs_core *core)
     if (core->position) return RS_FAULT_NONE;
     core->position = rs_alloc(core->order, sizeof *core->position);
     core->projected = rs_matrix_alloc(core->order, core->c.columns);
-    if (!core->position || !core->projected.values) return RS_FAULT_NO_MEMORY;
-    rs_fault fault = rs_bidiagonal_svd_make(&core->svd, core->d, core->e, core->c, core->projected);
-    if (fault) return fault;
+    rs_fault fault = RS_FAULT_NO_MEMORY;
+    if (core->position && core->projected.values)
+        fault = rs_bidiagonal_svd_make(&core->svd, core->d, core->e, core->c, core->projected);
+    if (fault) {
+        forget_svd(core);
+        return fault;
+    }
     for (int64_t i = 0; i < core->order; i++) core->position[i] = i;
     qsort_r(core->position, core->order, sizeof *core->position, by_value_descending,
             core->svd.values);

@@ -27,8 +27,9 @@ static void close_reference(void *state)
 static rs_fault absorb(void *state, int64_t rows, int64_t columns)
 {
     (void)columns;
-    ((reference *)state)->rows = rows;
-    return RS_FAULT_NONE;
+    reference *self = state;
+    self->rows = rows;
+    return self->problem->stopping(self->problem->context) ? RS_FAULT_STOPPED : RS_FAULT_NONE;
 }
 
 static double work_doubles(int64_t rows, int64_t columns)

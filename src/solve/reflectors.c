@@ -66,11 +66,10 @@ static void join(rs_reflectors *q, rs_group *open, rs_group added)
 /* Joining costs a product of the two sets, which pays only while a group is too thin for dgemm. */
 static rs_group *open_group(rs_reflectors *q, int64_t added)
 {
-    rs_group *last = q->group_count ? &q->groups[q->group_count - 1] : NULL;
-    return last && last->count < RS_GROUP_SIZE / 4 * 3 && 3 * added < RS_GROUP_SIZE * 2 &&
-                   last->count + added <= q->t.rows
-               ? last
-               : NULL;
+    enum { THIN_GROUP = RS_GROUP_SIZE * 3 / 4, FEW_ADDED = RS_GROUP_SIZE * 2 / 3 };
+    if (q->group_count == 0 || added > FEW_ADDED) return NULL;
+    rs_group *last = &q->groups[q->group_count - 1];
+    return last->count < THIN_GROUP && last->count + added <= q->t.rows ? last : NULL;
 }
 
 void rs_reflectors_extend(rs_reflectors *q, rs_matrix block, rs_matrix rest)
