@@ -1,0 +1,21 @@
+/* What a run would take. */
+#ifndef RS_API_FORECAST_H
+#define RS_API_FORECAST_H
+
+#include "api/study.h"
+
+typedef struct {
+    int ranks, workers;
+    int64_t points, families;
+    int64_t points_by_route[RS_ROUTE_REFERENCE + 1], pieces_by_route[RS_ROUTE_REFERENCE + 1];
+    int smallest_team, largest_team;
+    double memory_bytes;           /* that a rank is taken to have */
+    double peak_bytes, root_bytes; /* upper bounds: for any rank, and for rank 0 */
+    double file_bytes, core_seconds, wall_seconds;
+} rs_forecast;
+
+/* With `ranks` 0, for this machine's allowed cores. Times this machine for a moment. */
+rs_status rs_forecast_make(rs_forecast *forecast, const rs_run_options *options, int ranks,
+                           rs_error *error);
+
+#endif

@@ -1,0 +1,153 @@
+#include "api/libraries.h"
+#include "api/study.h"
+#include "base/clock.h"
+#include "base/memory.h"
+#include "randsweep/about.h"
+#include "sched/mail.h"
+#include "sched/scheduler.h"
+#include "sched/worker.h"
+#include "solve/blas.h"
+#include "team/node.h"
+
+/* Rank 0's side of a run. */
+typedef struct {
+    const rs_team *world;
+    rs_study study;
+    rs_plan_of_work plan;
+    rs_store *store;
+    int cores;
+    double start, work_start;
+    int64_t done_before, failed_before;
+    rs_progress progress;
+} leader;
+
+static rs_status open_store(leader *self, rs_error *error)
+{
+    rs_study *study = &self->study;
+    rs_libraries libraries = rs_libraries_in_use();
+    rs_run_info info = {.version = rs_version(),
+                        .libraries = libraries.text,
+                        .blas = rs_blas_description(),
+                        .kernels = study->machine.route == RS_ROUTE_REFERENCE
+                                       ? rs_kernels_libm.name
+                                       : study->machine.kernels->name,
+                        .ranks = self->world->size,
+                        .workers = study->machine.workers};
+    rs_status status =
+        rs_store_open(&self->store, study->options->results, &study->contents, &info, error);
+    if (status != RS_OK) return status;
+    rs_study_note(study, rs_store_notes(self->store));
+    study->store = self->store;
+    for (int64_t row = 0; row < study->contents.count; row++) {
+        self->done_before += rs_store_status(self->store, row) == RS_DONE;
+        self->failed_before += rs_store_status(self->store, row) == RS_POINT_FAILED;
+    }
+    return RS_OK;
+}
+
+/* The first plan refuses what cannot fit before anything is written. */
+static rs_status prepare(leader *self, const rs_run_options *options, double memory_bytes,
+                         rs_error *error)
+{
+    rs_study *study = &self->study;
+    int ranks = self->world->size;
+    self->cores = ranks == 1 && options->use_all_cores ? rs_node_cores() : 1;
+    if (!options->results) return rs_invalid(error, "the options name no results file");
+    rs_status status = rs_study_load(study, options, error);
+    if (status == RS_OK)
+        status = rs_study_plan(study, ranks, self->cores, memory_bytes, &self->plan, error);
+    if (status == RS_OK) status = open_store(self, error);
+    if (status == RS_OK && (self->done_before || self->failed_before || study->finished.count)) {
+        rs_plan_release(&self->plan);
+        status = rs_study_plan(study, ranks, self->cores, memory_bytes, &self->plan, error);
+    }
+    return status;
+}
+
+static void take_stock(leader *self, const rs_tally *tally)
+{
+    double now = rs_clock_now(), working = now - self->work_start;
+    int workers = self->study.machine.workers;
+    self->progress = (rs_progress){
+        .points = self->study.contents.count,
+        .done = self->done_before + tally->saved.done,
+        .failed = self->failed_before + tally->saved.failed,
+        .reused = self->done_before,
+        .seconds = now - self->start,
+        .seconds_left = tally->share > 0 ? working * (1 - tally->share) / tally->share : NAN,
+        .share = tally->share,
+        .busy = working > 0 ? fmin(tally->saved.core_seconds / (working * workers), 1) : 0,
+        .workers = workers};
+}
+
+static void on_tally(void *context, const rs_tally *tally)
+{
+    leader *self = context;
+    const rs_run_options *options = self->study.options;
+    take_stock(self, tally);
+    if (options->on_progress) options->on_progress(options->context, &self->progress);
+}
+
+static rs_status lead(leader *self, rs_error *error)
+{
+    rs_study *study = &self->study;
+    rs_schedule schedule = {.world = self->world,
+                            .threads = study->threads,
+                            .plan = &self->plan,
+                            .points = &study->points,
+                            .kernels = study->machine.kernels,
+                            .store = self->store,
+                            .on_tally = on_tally,
+                            .context = self};
+    /* Cores that would find no piece of their own go to the BLAS. */
+    if (self->world->size == 1 && self->plan.piece_count > 0)
+        rs_blas_set_threads(self->cores / (int)rs_min(study->threads, self->plan.piece_count));
+    rs_tally tally;
+    self->work_start = rs_clock_now();
+    rs_status status = rs_schedule_run(&schedule, &tally, error);
+    take_stock(self, &tally);
+    return status;
+}
+
+static rs_status close_store(leader *self, rs_status status, rs_error *error)
+{
+    const rs_progress *progress = &self->progress;
+    rs_run_outcome outcome = status != RS_OK ? RS_RUN_FAILED
+                             : progress->done + progress->failed < progress->points
+                                 ? RS_RUN_STOPPED
+                                 : RS_RUN_COMPLETE;
+    rs_error ignored;
+    rs_status closed = rs_store_close(self->store, outcome, status == RS_OK ? error : &ignored);
+    return status == RS_OK ? closed : status;
+}
+
+rs_status rs_run(MPI_Comm comm, const rs_run_options *options, rs_progress *outcome,
+                 rs_error *error)
+{
+    MPI_Comm own; /* so that our messages never meet the caller's */
+    MPI_Comm_dup(comm, &own);
+    rs_team world = rs_team_of(own);
+    leader self = {.world = &world, .start = rs_clock_now()};
+    int blas_threads = rs_blas_set_threads(1);
+    double memory_bytes = rs_node_memory_per_rank(&world);
+
+    const rs_kernels *kernels = NULL;
+    rs_catalog copy = {0};
+    rs_status status = rs_team_agree_on_status(&world, rs_kernels_choose(&kernels, error), error);
+    if (status == RS_OK && world.rank == 0) status = prepare(&self, options, memory_bytes, error);
+    status = rs_team_agree_on_status(&world, status, error);
+    if (status == RS_OK)
+        status = rs_mail_share_catalog(&world, self.study.points.catalog, &copy, error);
+    if (status == RS_OK && world.rank == 0) status = lead(&self, error);
+    if (status == RS_OK && world.rank != 0) rs_worker_serve(&world, &copy, kernels);
+    status = rs_team_agree_on_status(&world, close_store(&self, status, error), error);
+
+    *outcome = self.progress;
+    rs_team_share_bytes(&world, outcome, sizeof *outcome);
+    rs_plan_release(&self.plan);
+    rs_study_release(&self.study);
+    rs_catalog_release(&copy);
+    rs_blas_set_threads(blas_threads);
+    MPI_Comm_free(&own);
+    return status;
+}

@@ -1,0 +1,19 @@
+/* A quick look at how the numerical rank of a family's H grows with its width, for the planner. */
+#ifndef RS_FIT_PROBE_H
+#define RS_FIT_PROBE_H
+
+#include "job/catalog.h"
+#include "network/kernels.h"
+
+/* The rank at width w is about rank·(w/width)^growth. {0} stands for full rank. */
+typedef struct {
+    double width, rank, growth;
+} rs_rank_curve;
+
+double rs_rank_curve_at(rs_rank_curve curve, double rows, double width);
+
+/* Compresses the top left corner of the point's H, 2·width × width. Full rank if anything fails. */
+rs_rank_curve rs_probe_rank(const rs_catalog *catalog, const rs_point *point, int64_t width,
+                            double cutoff, const rs_kernels *kernels);
+
+#endif

@@ -1,0 +1,116 @@
+/* The constants were fitted to timings of each phase. They need only be right within a half. */
+#include "plan/cost.h"
+
+#include "base/clock.h"
+#include "fit/fit.h"
+#include "solve/blas.h"
+
+const rs_rates rs_rates_nominal = {5e10, 0.6e-9, 1};
+
+enum { SIDE = 320, REPEATS = 6 };
+
+static double time_scalars(void)
+{
+    volatile double sum = 0;
+    double start = rs_clock_now();
+    for (int i = 0; i < 20000; i++) sum = sum + sin(20 * exp(i * 5e-5));
+    return (rs_clock_now() - start) / 20000;
+}
+
+rs_rates rs_rates_measure(const rs_kernels *kernels)
+{
+    double *values = rs_alloc((int64_t)2 * SIDE * SIDE, sizeof *values);
+    if (!values) return rs_rates_nominal;
+    rs_matrix a = rs_matrix_of(values, SIDE, SIDE), c = rs_columns(a, SIDE, SIDE);
+    rs_layer layer = {SIDE, SIDE, 1, values, values, values, SIDE, c.values, SIDE};
+    double product = INFINITY, activation = INFINITY, scalar = INFINITY;
+    for (int i = 0; i < REPEATS; i++) {
+        double start = rs_clock_now();
+        rs_gemm('N', 'N', 1, a, a, 0, c);
+        double middle = rs_clock_now();
+        kernels->activate(RS_LOGISTIC, &layer);
+        product = fmin(product, middle - start);
+        activation = fmin(activation, rs_clock_now() - middle);
+        scalar = fmin(scalar, time_scalars());
+    }
+    free(values);
+    return (rs_rates){2.0 * SIDE * SIDE * SIDE / product, activation / (SIDE * SIDE),
+                      scalar / 10e-9};
+}
+
+/* The three kinds of work, in their own units. */
+typedef struct {
+    double flops, values, scalar_seconds;
+} work;
+
+static double seconds_of(work w, const rs_rates *rates)
+{
+    return w.flops / rates->flops_per_second + w.values * rates->seconds_per_value +
+           w.scalar_seconds * rates->slowness;
+}
+
+static void add_rows(work *w, const rs_shape *shape, double rows, double columns)
+{
+    w->scalar_seconds += rows * 1e-9 * (double)(20 + 20 * shape->inputs + 10 * shape->responses);
+    w->values += rows * columns;
+    w->flops += 2 * rows * columns * (double)shape->inputs;
+}
+
+/* Each column meets the reflectors before it. Rows that come on top of a finished staircase meet
+ * reflectors of their own full length. */
+static void add_slabs(work *w, const rs_shape *shape, double before, double rows)
+{
+    double columns = (double)shape->columns, added = rows - before;
+    add_rows(w, shape, added, columns);
+    for (int i = 0; i < 4; i++) {
+        double rank = rs_rank_curve_at(shape->curve, rows, columns * (i + 0.5) / 4);
+        double length = before > 0 ? added + 64 : added - rank / 2;
+        w->flops += 1.2 * columns * length * (rank + fmin(columns / 4, 40));
+    }
+    w->flops += 4 * added * rs_rank_curve_at(shape->curve, rows, columns) *
+                (double)(shape->responses * shape->outputs);
+}
+
+/* `shared` can be divided among a team; `serial` is done by every member. */
+static void add_matrix(work *shared, work *serial, const rs_shape *shape, double rows, double width,
+                       double points)
+{
+    double rank = rs_rank_curve_at(shape->curve, rows, width), square = rank * rank;
+    double solutions = points * (double)shape->outputs, tested = rows + (double)shape->test_rows;
+    if (rank < width) shared->flops += 3 * square * (width - rank / 3);
+    shared->flops += 2 * square * rank + solutions * (8 * rank * width + 3 * tested * width);
+    shared->scalar_seconds += square * rank * (rank > 1800 ? 1.4e-10 : 0.8e-10);
+    shared->scalar_seconds += solutions * tested * 0.6e-9;
+    serial->scalar_seconds += 3e-6 + 2e-6 * rank + 25e-9 * square + solutions * rank * 50e-9;
+}
+
+static double reference_seconds(const rs_shape *shape, const rs_rates *rates)
+{
+    double rows = (double)shape->rows, columns = (double)shape->columns;
+    double order = fmin(rows, columns), all_rows = 2 * rows + (double)shape->test_rows;
+    work w = {.flops = 9 * rows * columns * order + 10 * order * order * order,
+              .scalar_seconds = 2e-5 + 8e-9 * all_rows * columns + 1e-10 * order * order * order};
+    add_rows(&w, shape, all_rows, columns);
+    return seconds_of(w, rates);
+}
+
+double rs_cost_seconds(const rs_shape *shape, rs_route route, int ranks, const rs_rates *rates)
+{
+    if (route == RS_ROUTE_REFERENCE) return reference_seconds(shape, rates);
+    rs_shape sizes = *shape;
+    double columns = (double)shape->columns, rows = 0;
+    work shared = {0};
+    work serial = {.scalar_seconds = 5e-6 + 1e-9 * columns * (double)(30 + 5 * shape->inputs) +
+                                     5e-8 * (double)shape->table_rows};
+    add_rows(&serial, shape, (double)shape->rows, 0);
+    for (int64_t i = 0, end; i < shape->count; i = end) {
+        const rs_entry *entry = &shape->entries[i];
+        end = rs_shape_matrix_end(shape, i);
+        if ((double)entry->rows > rows) add_slabs(&shared, &sizes, rows, (double)entry->rows);
+        rows = (double)entry->rows;
+        add_matrix(&shared, &serial, &sizes, rows, entry->width, (double)(end - i));
+    }
+    for (int64_t i = 0; i < shape->count * shape->outputs; i += RS_BATCH_COLUMNS)
+        add_rows(&shared, shape, rows + (double)shape->test_rows, columns);
+    return seconds_of(shared, rates) / ranks + seconds_of(serial, rates);
+}

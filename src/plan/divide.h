@@ -1,0 +1,23 @@
+/* Cuts one family into pieces that fit in memory and, where that is possible, in a given time. */
+#ifndef RS_PLAN_DIVIDE_H
+#define RS_PLAN_DIVIDE_H
+
+#include "plan/plan.h"
+
+enum { RS_MOST_PIECE_POINTS = 16384 };
+
+typedef struct {
+    const rs_machine *machine;
+    const rs_entry *entries; /* a piece's `first` counts from here */
+    double base_bytes;       /* that a rank holds anyway */
+
+    rs_piece *pieces; /* so far */
+    int64_t count, capacity;
+    double peak_bytes;
+} rs_divider;
+
+/* Appends the family's pieces. */
+rs_status rs_divide(rs_divider *divider, const rs_shape *family, double longest_seconds,
+                    rs_error *error);
+
+#endif

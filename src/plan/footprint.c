@@ -1,0 +1,65 @@
+#include "plan/footprint.h"
+
+#include "fit/evaluate.h"
+#include "fit/fit.h"
+#include "solve/core.h"
+#include "solve/local.h"
+
+enum { PROGRAM_BYTES = 36 << 20, BLAS_BYTES_PER_COLUMN = 3072, SMALLEST_SLAB = 256 };
+
+double rs_footprint_base(const rs_catalog *catalog)
+{
+    double bytes = PROGRAM_BYTES;
+    for (int64_t i = 0; i < catalog->table_count; i++) {
+        const rs_table_shape *shape = &catalog->tables[i].table.shape;
+        bytes += 8 * (double)shape->rows * (double)(shape->inputs + shape->outputs);
+    }
+    return bytes;
+}
+
+double rs_footprint_bookkeeping(int64_t points)
+{
+    return 200 * (double)points + 2048 * (double)rs_min(points, 32768);
+}
+
+static double solver_doubles(const rs_shape *shape, rs_route route, int ranks, int64_t slab_rows)
+{
+    (void)ranks;
+    int64_t rhs = shape->responses * shape->outputs;
+    if (route == RS_ROUTE_REFERENCE) return rs_reference_doubles(shape->rows, shape->columns, rhs);
+    bool one_slab = shape->heights == 1 && slab_rows >= shape->rows;
+    return rs_local_doubles(shape->rows, shape->columns, rhs, slab_rows, one_slab);
+}
+
+static double bytes_with(const rs_shape *shape, rs_route route, int ranks, int64_t slab_rows)
+{
+    int64_t rhs = shape->responses * shape->outputs, order = rs_min(shape->rows, shape->columns);
+    int64_t batch = rs_min(shape->count * shape->outputs, RS_BATCH_COLUMNS + shape->outputs);
+    double columns = (double)shape->columns;
+    double loaded = (double)(slab_rows / ranks + RS_TILE_ROWS) * (double)(shape->inputs + rhs);
+    double network = columns * (double)(shape->inputs + 1) + 2 * (double)shape->table_rows;
+    /* The weights twice, and the spectra twice, of the solutions that wait; and the tiles. */
+    double waiting = (double)batch * (2 * columns + 2 * (double)order + 2 * RS_TILE_ROWS);
+    return 8 * (solver_doubles(shape, route, ranks, slab_rows) +
+                rs_core_doubles(order, rhs, batch) + loaded + network + waiting) +
+           1024 * (double)shape->count + BLAS_BYTES_PER_COLUMN * fmin(columns / ranks, 16384);
+}
+
+/* Taller slabs gain nothing: a slab costs as much as some 128 further rows. */
+static int64_t best_slab(const rs_shape *shape, int ranks)
+{
+    return rs_min(shape->rows, rs_max(8192, 2 * shape->columns) * ranks);
+}
+
+rs_footprint rs_footprint_of(const rs_shape *shape, rs_route route, int ranks, double room)
+{
+    int64_t slab_rows = best_slab(shape, ranks);
+    rs_footprint least = {slab_rows, bytes_with(shape, route, ranks, slab_rows)};
+    /* All rows at once can take less than a smaller slab on top of the staircase. */
+    while (least.bytes > room && slab_rows > SMALLEST_SLAB) {
+        slab_rows = rs_max(slab_rows * 3 / 4, SMALLEST_SLAB);
+        double bytes = bytes_with(shape, route, ranks, slab_rows);
+        if (bytes < least.bytes) least = (rs_footprint){slab_rows, bytes};
+    }
+    return least;
+}

@@ -1,0 +1,48 @@
+/* Turns points into pieces of work, each with its route, its memory and its likely time. */
+#ifndef RS_PLAN_PLAN_H
+#define RS_PLAN_PLAN_H
+
+#include "plan/cost.h"
+#include "plan/families.h"
+
+/* A family, or a part of one. */
+typedef struct {
+    double seconds;
+    uint32_t first, count; /* of the plan's `points` */
+    int32_t slab_rows;
+    int32_t ranks; /* above 1, it goes to a team */
+} rs_piece;
+
+typedef struct {
+    int workers;         /* that compute on their own */
+    int ranks;           /* the largest team */
+    double memory_bytes; /* for each worker */
+    rs_route route;      /* 0 leaves the choice to the planner */
+    rs_rates rates;
+    double probe_share; /* of the run's time that probing may take */
+    const rs_kernels *kernels;
+} rs_machine;
+
+typedef struct {
+    uint32_t *points; /* indices, piece by piece */
+    rs_piece *pieces; /* the largest teams first, then the costliest */
+    int64_t point_count, piece_count, family_count;
+    bool reference;
+    double peak_bytes;   /* on any rank */
+    double core_seconds; /* of all pieces */
+    double wall_seconds;
+} rs_plan_of_work;
+
+/* A point that cannot fit is RS_INVALID, with the memory and the ranks that it would need. */
+rs_status rs_plan_make(rs_plan_of_work *plan, const rs_points *points, const rs_machine *machine,
+                       rs_error *error);
+void rs_plan_release(rs_plan_of_work *plan);
+
+static inline rs_route rs_plan_route(const rs_plan_of_work *plan, const rs_piece *piece)
+{
+    return plan->reference    ? RS_ROUTE_REFERENCE
+           : piece->ranks > 1 ? RS_ROUTE_SCALAPACK
+                              : RS_ROUTE_LAPACK;
+}
+
+#endif

@@ -1,0 +1,70 @@
+#include "plan/shape.h"
+
+#include "base/memory.h"
+#include "data/split.h"
+#include "fit/family.h"
+#include "fit/spectrum.h"
+
+rs_entry rs_entry_of(const rs_point *point, int64_t index)
+{
+    return (rs_entry){.family = rs_family_key(point),
+                      .rows = rs_point_int(point, RS_P_N),
+                      .width = (int32_t)rs_point_columns(point),
+                      .index = (uint32_t)index,
+                      .response = (uint32_t)rs_response_key(point),
+                      .cutoff = (float)rs_cutoff_share(point)};
+}
+
+static int64_t count_responses(const rs_entry *entries, int64_t count)
+{
+    rs_map seen = {0};
+    bool ok = true;
+    for (int64_t i = 1; i < count && ok; i++)
+        if (entries[i].response != entries[0].response)
+            ok = rs_map_add(&seen, entries[i].response, 0) >= 0;
+    int64_t responses = ok ? seen.count + 1 : count;
+    rs_map_release(&seen);
+    return responses;
+}
+
+int64_t rs_shape_matrix_end(const rs_shape *shape, int64_t first)
+{
+    const rs_entry *entries = shape->entries;
+    int64_t end = first + 1;
+    while (end < shape->count && entries[end].rows == entries[first].rows &&
+           entries[end].width == entries[first].width)
+        end++;
+    return end;
+}
+
+rs_shape rs_shape_part(const rs_shape *family, int64_t first, int64_t count)
+{
+    rs_shape shape = *family;
+    shape.entries += first;
+    shape.count = count;
+    shape.rows = shape.columns = shape.heights = shape.matrices = 0;
+    shape.responses = count_responses(shape.entries, count);
+    shape.cutoff = 1;
+    for (int64_t i = 0; i < count; i++) shape.cutoff = fmin(shape.cutoff, shape.entries[i].cutoff);
+    for (int64_t i = 0; i < count; i = rs_shape_matrix_end(&shape, i)) {
+        shape.heights += shape.entries[i].rows != shape.rows;
+        shape.matrices++;
+        shape.rows = shape.entries[i].rows;
+        shape.columns = rs_max(shape.columns, shape.entries[i].width);
+    }
+    return shape;
+}
+
+rs_shape rs_shape_of(const rs_catalog *catalog, const rs_point *point, const rs_entry *entries,
+                     int64_t count)
+{
+    const rs_table *table = rs_catalog_table_of(catalog, point);
+    rs_shape family = {.entries = entries,
+                       .inputs = rs_point_int(point, RS_P_D),
+                       .outputs = table ? table->shape.outputs : 1,
+                       .test_rows = rs_point_int(point, RS_P_N_TEST),
+                       .table_rows = table ? table->shape.rows : 0};
+    if (table)
+        family.test_rows += rs_split_size(table, rs_point_int(point, RS_P_FOLD), RS_VALIDATION);
+    return rs_shape_part(&family, 0, count);
+}

@@ -1,0 +1,38 @@
+/* The sizes of a family, or of a piece of one: all that its time and memory depend on. */
+#ifndef RS_PLAN_SHAPE_H
+#define RS_PLAN_SHAPE_H
+
+#include "fit/probe.h"
+
+/* What the planner keeps of a point. */
+typedef struct {
+    uint64_t family;
+    int64_t rows;
+    int32_t width;
+    uint32_t index;
+    uint32_t response; /* a hash */
+    float cutoff;
+} rs_entry;
+
+typedef struct {
+    const rs_entry *entries; /* by rows, then by width */
+    int64_t count;
+    int64_t rows, columns, heights, matrices; /* the largest; how many distinct N, and H */
+    int64_t inputs, outputs, responses, test_rows, table_rows;
+    double cutoff;
+    rs_rank_curve curve;
+} rs_shape;
+
+rs_entry rs_entry_of(const rs_point *point, int64_t index);
+
+/* `point` is any one of the family's. The rank is taken to be full. */
+rs_shape rs_shape_of(const rs_catalog *catalog, const rs_point *point, const rs_entry *entries,
+                     int64_t count);
+
+/* The shape of some of the family's points. */
+rs_shape rs_shape_part(const rs_shape *family, int64_t first, int64_t count);
+
+/* The position after the last entry that has the H of the one at `first`. */
+int64_t rs_shape_matrix_end(const rs_shape *shape, int64_t first);
+
+#endif

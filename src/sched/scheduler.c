@@ -1,0 +1,141 @@
+#include "sched/scheduler.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "sched/crew.h"
+#include "sched/mail.h"
+
+#define TALLY_SECONDS 0.1
+
+typedef struct {
+    const rs_schedule *schedule;
+    rs_queue queue;
+    rs_journal *journal;
+    rs_crew *crew;
+    rs_buffer message;
+    double *assigned_seconds; /* to each leader */
+    double finished_seconds, tallied, nap_seconds;
+    bool stopping;
+} scheduler;
+
+static void stop(scheduler *self)
+{
+    const rs_team *world = self->schedule->world;
+    if (self->stopping) return;
+    self->stopping = true;
+    rs_crew_stop(self->crew);
+    for (int rank = 1; rank < world->size; rank++) rs_mail_send(world, rank, RS_MAIL_STOP, NULL);
+}
+
+static rs_tally tally_of(scheduler *self, rs_journal_state saved)
+{
+    double all = self->schedule->plan->core_seconds;
+    return (rs_tally){saved, all > 0 ? fmin(self->finished_seconds / all, 1) : 1};
+}
+
+static rs_journal_state look_around(scheduler *self)
+{
+    rs_journal_state saved = rs_journal_look(self->journal);
+    double now = rs_clock_now();
+    if (now > self->tallied + TALLY_SECONDS) {
+        rs_tally tally = tally_of(self, saved);
+        self->schedule->on_tally(self->schedule->context, &tally);
+        self->tallied = now;
+    }
+    return saved;
+}
+
+static void finish(scheduler *self, int leader)
+{
+    rs_queue_finish(&self->queue, leader);
+    if (!self->stopping) self->finished_seconds += self->assigned_seconds[leader];
+}
+
+static rs_status hand_out(scheduler *self, const rs_assignment *assignment, rs_error *error)
+{
+    const rs_schedule *schedule = self->schedule;
+    int leader = assignment->members[0];
+    rs_task_pack(&self->message, assignment, schedule->plan, schedule->points);
+    if (self->message.failed) {
+        rs_queue_finish(&self->queue, leader);
+        return rs_no_memory(error);
+    }
+    int64_t count;
+    const int64_t *rows = rs_task_rows(&self->message, &count);
+    rs_journal_add_starts(self->journal, rows, count);
+    self->assigned_seconds[leader] = assignment->core_seconds;
+
+    /* Each wake-up takes time from the thread that computes on this core, and each nap from a
+     * worker that waits. Both stay near 1% this way. */
+    if (schedule->threads > 0)
+        self->nap_seconds = fmin(fmax(assignment->core_seconds / 100, 1e-4), 2e-3);
+
+    if (schedule->world->size == 1 || leader == 0)
+        rs_crew_give(self->crew, leader, &self->message);
+    else
+        rs_mail_send(schedule->world, leader, RS_MAIL_TASK, &self->message);
+    return RS_OK;
+}
+
+static void take_in(scheduler *self)
+{
+    const rs_team *world = self->schedule->world;
+    int from = MPI_ANY_SOURCE;
+    rs_mail kind = rs_mail_poll(world, &from, &self->message);
+    if (kind == RS_MAIL_REPORT) rs_journal_add_report(self->journal, &self->message);
+    if (kind == RS_MAIL_GAVE_UP) stop(self);
+    if (kind == RS_MAIL_FINISHED || kind == RS_MAIL_GAVE_UP) finish(self, from);
+
+    double nap = kind != RS_MAIL_NONE ? 0 : world->size > 1 ? self->nap_seconds : TALLY_SECONDS / 2;
+    int thread = rs_crew_await(self->crew, nap);
+    if (thread >= 0) finish(self, thread);
+}
+
+static rs_status serve(scheduler *self, rs_error *error)
+{
+    rs_status status = RS_OK;
+    for (;;) {
+        rs_journal_state saved = look_around(self);
+        if (saved.is_broken || status != RS_OK) stop(self);
+        rs_assignment assignment;
+        if (!self->stopping && !saved.is_behind && rs_queue_next(&self->queue, &assignment))
+            status = hand_out(self, &assignment, error);
+        else if (self->queue.busy || (saved.is_behind && !self->stopping))
+            take_in(self);
+        else
+            return status;
+    }
+}
+
+static rs_status start(scheduler *self, rs_error *error)
+{
+    const rs_schedule *schedule = self->schedule;
+    const rs_plan_of_work *plan = schedule->plan;
+    int workers = (int)rs_max(schedule->world->size, schedule->threads);
+    self->assigned_seconds = rs_alloc(workers, sizeof(double));
+    if (!self->assigned_seconds || !rs_queue_create(&self->queue, plan->pieces, plan->piece_count,
+                                                    workers, schedule->threads > 0))
+        return rs_no_memory(error);
+    rs_status status = rs_journal_start(&self->journal, schedule->store, error);
+    if (status != RS_OK) return status;
+    return rs_crew_start(&self->crew, schedule->threads, schedule->points->catalog,
+                         schedule->kernels, self->journal, error);
+}
+
+rs_status rs_schedule_run(const rs_schedule *schedule, rs_tally *tally, rs_error *error)
+{
+    scheduler self = {.schedule = schedule, .nap_seconds = 2e-5, .tallied = rs_clock_now()};
+    rs_status status = start(&self, error);
+    if (status == RS_OK) status = serve(&self, error);
+
+    for (int rank = 1; rank < schedule->world->size; rank++)
+        rs_mail_send(schedule->world, rank, RS_MAIL_QUIT, NULL);
+    rs_crew_finish(self.crew);
+    rs_journal_state saved = {0};
+    if (self.journal && rs_journal_finish(self.journal, &saved, error) != RS_OK) status = RS_FAILED;
+    *tally = tally_of(&self, saved);
+    rs_queue_release(&self.queue);
+    rs_buffer_release(&self.message);
+    free(self.assigned_seconds);
+    return status;
+}

@@ -1,0 +1,27 @@
+/* What the main thread of rank 0 does during a run: it hands out work and takes in results. */
+#ifndef RS_SCHED_SCHEDULER_H
+#define RS_SCHED_SCHEDULER_H
+
+#include "sched/journal.h"
+#include "sched/task.h"
+
+typedef struct {
+    rs_journal_state saved;
+    double share; /* of the plan's work that is done */
+} rs_tally;
+
+typedef struct {
+    const rs_team *world;
+    int threads; /* that compute on rank 0; more than 1 only if it is alone */
+    const rs_plan_of_work *plan;
+    const rs_points *points;
+    const rs_kernels *kernels;
+    rs_store *store;
+    void (*on_tally)(void *context, const rs_tally *tally);
+    void *context;
+} rs_schedule;
+
+/* Runs the plan against rs_worker_serve on the other ranks, and ends that, whatever happens. */
+rs_status rs_schedule_run(const rs_schedule *schedule, rs_tally *tally, rs_error *error);
+
+#endif

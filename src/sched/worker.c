@@ -1,0 +1,56 @@
+#include "sched/worker.h"
+
+#include "base/clock.h"
+#include "sched/mail.h"
+
+#define LISTEN_SECONDS 0.02
+
+typedef struct {
+    const rs_team *world;
+    double listened;
+    bool stopping;
+} worker;
+
+static void report(void *context, const rs_buffer *results)
+{
+    rs_mail_send(((worker *)context)->world, 0, RS_MAIL_REPORT, results);
+}
+
+/* It only peeks: a member that its leader has left behind may already have its next task. */
+static bool is_stopping(void *context)
+{
+    worker *self = context;
+    double now = rs_clock_now();
+    if (!self->stopping && now > self->listened + LISTEN_SECONDS) {
+        int arrived;
+        MPI_Iprobe(0, RS_MAIL_STOP, self->world->comm, &arrived, MPI_STATUS_IGNORE);
+        self->stopping = arrived;
+        self->listened = now;
+    }
+    return self->stopping;
+}
+
+/* A blocking receive would spin a whole core. The naps grow while nothing comes. */
+static rs_mail await_mail(const rs_team *world, rs_buffer *content)
+{
+    for (double start = rs_clock_now();;) {
+        rs_mail kind = rs_mail_poll(world, &(int){0}, content);
+        if (kind != RS_MAIL_NONE) return kind;
+        rs_clock_sleep(fmin((rs_clock_now() - start) / 16, 2e-3));
+    }
+}
+
+void rs_worker_serve(const rs_team *world, const rs_catalog *catalog, const rs_kernels *kernels)
+{
+    worker self = {.world = world};
+    rs_workplace place = {catalog, kernels, report, is_stopping, &self};
+    rs_buffer task = {0};
+    for (rs_mail kind; (kind = await_mail(world, &task)) != RS_MAIL_QUIT;) {
+        if (kind != RS_MAIL_TASK) continue;
+        rs_team team = rs_team_alone();
+        bool whole = rs_task_run(&task, &team, &place);
+        if (team.rank == 0)
+            rs_mail_send(world, 0, whole ? RS_MAIL_FINISHED : RS_MAIL_GAVE_UP, NULL);
+    }
+    rs_buffer_release(&task);
+}

@@ -1,0 +1,10 @@
+/* What every rank but 0 does during a run. */
+#ifndef RS_SCHED_WORKER_H
+#define RS_SCHED_WORKER_H
+
+#include "sched/task.h"
+
+/* Computes tasks until rank 0 ends the run. */
+void rs_worker_serve(const rs_team *world, const rs_catalog *catalog, const rs_kernels *kernels);
+
+#endif
