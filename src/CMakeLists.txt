@@ -24,3 +24,13 @@ target_include_directories(engine PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_C
 target_compile_definitions(engine PRIVATE RS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(engine PUBLIC MPI::MPI_C LAPACK::LAPACK HDF5::HDF5 ${HDF5_HL_LIBRARIES}
                       PkgConfig::YAML PkgConfig::XXHASH Threads::Threads ${CMAKE_DL_LIBS} m)
+
+# The program links the engine, but sees only its public headers.
+add_library(public_api INTERFACE)
+target_include_directories(public_api INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(public_api INTERFACE $<LINK_ONLY:engine> MPI::MPI_C m)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(randsweep ${cli_sources})
+target_link_libraries(randsweep PRIVATE public_api)
+set_target_properties(randsweep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
