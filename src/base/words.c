@@ -98,7 +98,7 @@ void rs_closest_offer(rs_closest *closest, const char *name)
     int word_size = (int)strnlen(closest->word, LONGEST_NAME);
     int name_size = (int)strnlen(name, LONGEST_NAME);
     int distance = edit_distance(closest->word, word_size, name, name_size);
-    if (3 * distance > rs_max(word_size, name_size) + 1) return;
+    if (3 * (int64_t)distance > rs_max(word_size, name_size) + 1) return;
     if (closest->best && distance >= closest->distance) return;
     closest->best = name;
     closest->distance = distance;

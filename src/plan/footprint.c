@@ -36,7 +36,7 @@ static double bytes_with(const rs_shape *shape, rs_route route, int ranks, int64
     int64_t rhs = shape->responses * shape->outputs, order = rs_min(shape->rows, shape->columns);
     int64_t batch = rs_min(shape->count * shape->outputs, RS_BATCH_COLUMNS + shape->outputs);
     double columns = (double)shape->columns;
-    double loaded = (double)(slab_rows / ranks + RS_TILE_ROWS) * (double)(shape->inputs + rhs);
+    double loaded = ((double)slab_rows / ranks + RS_TILE_ROWS) * (double)(shape->inputs + rhs);
     double network = columns * (double)(shape->inputs + 1) + 2 * (double)shape->table_rows;
     /* The weights twice, and the spectra twice, of the solutions that wait; and the tiles. */
     double waiting = (double)batch * (2 * columns + 2 * (double)order + 2 * RS_TILE_ROWS);

@@ -7,7 +7,7 @@
 
 typedef struct rs_crew rs_crew;
 
-rs_status rs_crew_start(rs_crew **crew, int threads, const rs_catalog *catalog,
+rs_status rs_crew_start(rs_crew **started, int threads, const rs_catalog *catalog,
                         const rs_kernels *kernels, rs_journal *journal, rs_error *error);
 
 /* Hands an idle thread a task, by swapping buffers with it. */

@@ -15,7 +15,7 @@ typedef struct {
     bool is_behind;       /* so much waits that no more work should start */
 } rs_journal_state;
 
-rs_status rs_journal_start(rs_journal **journal, rs_store *store, rs_error *error);
+rs_status rs_journal_start(rs_journal **started, rs_store *store, rs_error *error);
 
 /* Both copy what they are given, and return at once. */
 void rs_journal_add_report(rs_journal *journal, const rs_buffer *report);

@@ -10,7 +10,7 @@
 /* The number that the file starts with, divided by the next if there is one; else infinity. */
 static double read_limit(const char *mount, const char *group, const char *name)
 {
-    char path[4400], line[64] = "", *end;
+    char path[4400], line[64] = "", *end = line;
     snprintf(path, sizeof path, "%s%s/%s", mount, group, name);
     FILE *file = fopen(path, "r");
     if (!file) return INFINITY;
