@@ -14,7 +14,8 @@ typedef struct {
     const char *id; /* names the point; if NULL, `row` does */
     int64_t row;    /* from 0 */
     const char *model;
-    bool with_data; /* also store the training and test rows */
+    bool with_data;      /* also store the training and test rows */
+    double memory_bytes; /* that a rank may use; 0 for its share of the node's */
 
     void (*on_note)(void *context, const char *lines); /* called on rank 0; may be NULL */
     void *context;

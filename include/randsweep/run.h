@@ -9,7 +9,12 @@
 
 #include "randsweep/status.h"
 
-typedef enum { RS_SOLVER_AUTO, RS_SOLVER_LAPACK, RS_SOLVER_REFERENCE } rs_solver_choice;
+typedef enum {
+    RS_SOLVER_AUTO,
+    RS_SOLVER_LAPACK,
+    RS_SOLVER_REFERENCE,
+    RS_SOLVER_SCALAPACK
+} rs_solver_choice;
 
 /* Counts are of the job's points. */
 typedef struct {
@@ -30,7 +35,8 @@ typedef struct {
     int set_count;
     const char *results; /* path of the results file */
     rs_solver_choice solver;
-    bool use_all_cores; /* with one rank, compute on every allowed core and not on one */
+    bool use_all_cores;  /* with one rank, compute on every allowed core and not on one */
+    double memory_bytes; /* that a rank may use; 0 for its share of the node's */
 
     /* Each may be NULL. They are called on rank 0, on the calling thread. */
     void (*on_note)(void *context, const char *lines);               /* warnings; what was read */

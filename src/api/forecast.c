@@ -37,7 +37,9 @@ rs_status rs_forecast_make(rs_forecast *forecast, const rs_run_options *options,
 {
     int cores = rs_node_cores(), blas_threads = rs_blas_set_threads(1);
     *forecast = (rs_forecast){.ranks = ranks > 0 ? ranks : cores};
-    forecast->memory_bytes = rs_node_memory_bytes() / (double)rs_min(forecast->ranks, cores);
+    forecast->memory_bytes = options->memory_bytes > 0
+                                 ? options->memory_bytes
+                                 : rs_node_memory_bytes() / (double)rs_min(forecast->ranks, cores);
     rs_study study;
     rs_plan_of_work plan = {0};
     rs_status status = rs_study_load(&study, options, error);

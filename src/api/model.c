@@ -5,6 +5,7 @@
 #include "api/pick.h"
 #include "fit/fit.h"
 #include "plan/plan.h"
+#include "sched/mail.h"
 #include "solve/blas.h"
 #include "store/model.h"
 #include "team/node.h"
@@ -67,18 +68,31 @@ static bool never(void *context)
     return false;
 }
 
-static void fit_point(refit *self, const rs_team *team)
+/* The other ranks learn the point and its route from rank 0. */
+static rs_status share(refit *self, const rs_team *world, rs_error *error)
 {
+    rs_team_share_bytes(world, &self->piece, sizeof self->piece);
+    if (self->piece.ranks == 1) return RS_OK;
+    rs_team_share_bytes(world, &self->route, sizeof self->route);
+    rs_team_share_bytes(world, &self->record, sizeof self->record);
+    return rs_mail_share_catalog(world, &self->catalog, &self->catalog, error);
+}
+
+static void fit_point(refit *self, const rs_team *world)
+{
+    rs_team team = rs_team_of_first(world, self->piece.ranks);
+    if (world->rank >= team.size) return;
     rs_fit(&(rs_family){.catalog = &self->catalog,
                         .points = &self->record.point,
                         .count = 1,
                         .route = self->route,
-                        .team = team,
+                        .team = &team,
                         .slab_rows = self->piece.slab_rows,
                         .kernels = self->kernels,
                         .emit = keep_outcome,
                         .stopping = never,
                         .context = self});
+    rs_team_disband(&team);
 }
 
 static rs_status save(refit *self, const rs_model_options *options, rs_error *error)
@@ -106,6 +120,7 @@ static rs_status prepare(refit *self, const rs_model_options *options, int ranks
 {
     if (!options->results || !options->model)
         return rs_invalid(error, "the options name no results file, or no model file");
+    if (options->memory_bytes > 0) memory_bytes = options->memory_bytes;
     rs_status status = rs_model_check_path(options->model, error);
     if (status == RS_OK) status = rs_pick_point(options, &self->record, &self->catalog, error);
     return status == RS_OK ? choose_route(self, ranks, memory_bytes, error) : status;
@@ -115,7 +130,7 @@ rs_status rs_model_write(MPI_Comm comm, const rs_model_options *options, rs_erro
 {
     MPI_Comm own;
     MPI_Comm_dup(comm, &own);
-    rs_team world = rs_team_of(own), alone = rs_team_alone();
+    rs_team world = rs_team_of(own);
     int blas_threads = rs_blas_set_threads(world.size == 1 ? rs_node_cores() : 1);
     double memory_bytes = rs_node_memory_per_rank(&world);
 
@@ -124,7 +139,8 @@ rs_status rs_model_write(MPI_Comm comm, const rs_model_options *options, rs_erro
     if (status == RS_OK && world.rank == 0)
         status = prepare(&self, options, world.size, memory_bytes, error);
     status = rs_team_agree_on_status(&world, status, error);
-    if (status == RS_OK && world.rank == 0) fit_point(&self, &alone);
+    if (status == RS_OK) status = share(&self, &world, error);
+    if (status == RS_OK) fit_point(&self, &world);
     if (status == RS_OK && world.rank == 0) status = save(&self, options, error);
     status = rs_team_agree_on_status(&world, status, error);
 

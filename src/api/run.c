@@ -12,6 +12,7 @@
 /* Rank 0's side of a run. */
 typedef struct {
     const rs_team *world;
+    MPI_Comm pool;
     rs_study study;
     rs_plan_of_work plan;
     rs_store *store;
@@ -53,6 +54,7 @@ static rs_status prepare(leader *self, const rs_run_options *options, double mem
     int ranks = self->world->size;
     self->cores = ranks == 1 && options->use_all_cores ? rs_node_cores() : 1;
     if (!options->results) return rs_invalid(error, "the options name no results file");
+    if (options->memory_bytes > 0) memory_bytes = options->memory_bytes;
     rs_status status = rs_study_load(study, options, error);
     if (status == RS_OK)
         status = rs_study_plan(study, ranks, self->cores, memory_bytes, &self->plan, error);
@@ -92,6 +94,7 @@ static rs_status lead(leader *self, rs_error *error)
 {
     rs_study *study = &self->study;
     rs_schedule schedule = {.world = self->world,
+                            .pool = self->pool,
                             .threads = study->threads,
                             .plan = &self->plan,
                             .points = &study->points,
@@ -124,10 +127,11 @@ static rs_status close_store(leader *self, rs_status status, rs_error *error)
 rs_status rs_run(MPI_Comm comm, const rs_run_options *options, rs_progress *outcome,
                  rs_error *error)
 {
-    MPI_Comm own; /* so that our messages never meet the caller's */
+    MPI_Comm own, pool; /* so that mail, teams and the caller never see each other's messages */
     MPI_Comm_dup(comm, &own);
+    MPI_Comm_dup(comm, &pool);
     rs_team world = rs_team_of(own);
-    leader self = {.world = &world, .start = rs_clock_now()};
+    leader self = {.world = &world, .pool = pool, .start = rs_clock_now()};
     int blas_threads = rs_blas_set_threads(1);
     double memory_bytes = rs_node_memory_per_rank(&world);
 
@@ -139,7 +143,7 @@ rs_status rs_run(MPI_Comm comm, const rs_run_options *options, rs_progress *outc
     if (status == RS_OK)
         status = rs_mail_share_catalog(&world, self.study.points.catalog, &copy, error);
     if (status == RS_OK && world.rank == 0) status = lead(&self, error);
-    if (status == RS_OK && world.rank != 0) rs_worker_serve(&world, &copy, kernels);
+    if (status == RS_OK && world.rank != 0) rs_worker_serve(&world, pool, &copy, kernels);
     status = rs_team_agree_on_status(&world, close_store(&self, status, error), error);
 
     *outcome = self.progress;
@@ -148,6 +152,7 @@ rs_status rs_run(MPI_Comm comm, const rs_run_options *options, rs_progress *outc
     rs_study_release(&self.study);
     rs_catalog_release(&copy);
     rs_blas_set_threads(blas_threads);
+    MPI_Comm_free(&pool);
     MPI_Comm_free(&own);
     return status;
 }

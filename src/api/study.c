@@ -35,8 +35,9 @@ void rs_study_note(const rs_study *study, const char *lines)
 
 rs_status rs_study_load(rs_study *study, const rs_run_options *options, rs_error *error)
 {
-    static const rs_route routes[] = {
-        [RS_SOLVER_LAPACK] = RS_ROUTE_LAPACK, [RS_SOLVER_REFERENCE] = RS_ROUTE_REFERENCE};
+    static const rs_route routes[] = {[RS_SOLVER_LAPACK] = RS_ROUTE_LAPACK,
+                                      [RS_SOLVER_REFERENCE] = RS_ROUTE_REFERENCE,
+                                      [RS_SOLVER_SCALAPACK] = RS_ROUTE_SCALAPACK};
     *study = (rs_study){.options = options};
     if (!options->job || (unsigned)options->solver >= (unsigned)RS_COUNT(routes))
         return rs_invalid(error, "the options name no job, or an unknown solver");
@@ -105,6 +106,9 @@ static bool find_finished(rs_study *study)
 rs_status rs_study_plan(rs_study *study, int ranks, int cores, double memory_bytes,
                         rs_plan_of_work *plan, rs_error *error)
 {
+    if (study->machine.route == RS_ROUTE_SCALAPACK && ranks < 2)
+        return rs_invalid(error, "--solver scalapack needs a team of 2 ranks or more; start the "
+                                 "run with mpirun -np 2, or leave the solver to the planner");
     rs_status status = plan_on(study, ranks, cores, memory_bytes, plan, error);
     /* A point that is too large here may have been computed on a larger machine. */
     if (status == RS_INVALID && !study->store && find_finished(study))

@@ -26,6 +26,7 @@ typedef struct {
     const char *output, *by, *best, *id;
     cli_integer ranks, row;
     int solver;
+    double memory_bytes;
     bool help, csv, all, with_data;
 } cli_arguments;
 
@@ -36,6 +37,7 @@ typedef enum {
     CLI_LIST,    /* cli_list; the only kind that may be repeated */
     CLI_INTEGER, /* cli_integer, from `low` to `high` */
     CLI_CHOICE,  /* int: an index into `words` */
+    CLI_SIZE,    /* double: bytes */
 } cli_kind;
 
 typedef struct {
@@ -75,6 +77,9 @@ typedef struct {
 } cli_command;
 
 extern const cli_command cli_run, cli_plan, cli_status, cli_show, cli_export, cli_model, cli_help;
+
+/* Shared by several commands. */
+extern const cli_option cli_memory_option;
 
 /* In the order of the help, ending in NULL. */
 extern const cli_command *const cli_commands[];

@@ -54,6 +54,7 @@ static int model(const cli_arguments *arguments, cli_process process)
         .row = arguments->row.value,
         .model = arguments->output,
         .with_data = arguments->with_data,
+        .memory_bytes = arguments->memory_bytes,
         .on_note = cli_print_note,
     };
     rs_error error;
@@ -67,12 +68,13 @@ const cli_command cli_model = {
     .usage = "RESULTS (--row I | --id ID) -o MODEL [--with-data]",
     .summary = "fit one point again, and save its weights",
     .details = "Fits one point of a results file again, and writes its hidden and output weights\n"
-               "to an HDF5 file. `randsweep export` lists the row and id of each point.",
+               "to an HDF5 file. `randsweep export` lists the row and id of each point.\n"
+               "Under mpirun, a large point is fitted by a team of ranks.",
     .example = "randsweep model job.h5 --row 0 -o model.h5",
     .operand = "a results file",
     .min_operands = 1,
     .max_operands = 1,
-    .options = {&row_option, &id_option, &output_option, &with_data_option},
+    .options = {&row_option, &id_option, &output_option, &with_data_option, &cli_memory_option},
     .uses_mpi = true,
     .run = model,
 };

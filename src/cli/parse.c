@@ -8,6 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "quantity.h"
 #include "randsweep/about.h"
 
 const cli_option cli_help_option = {
@@ -80,6 +81,15 @@ static rs_status read_choice(const cli_option *option, const char *text, int *fi
     return cli_refuse(error, "--%s is \"%s\"; use %s", option->name, text, words);
 }
 
+static rs_status read_size(const cli_option *option, const char *text, double *field,
+                           rs_error *error)
+{
+    *field = cli_bytes_of(text);
+    if (*field > 0) return RS_OK;
+    return cli_refuse(error, "--%s is \"%s\"; give a size with its unit, such as 500M or 4G",
+                      option->name, text);
+}
+
 static rs_status store(const cli_option *option, const char *text, cli_arguments *arguments,
                        rs_error *error)
 {
@@ -94,6 +104,7 @@ static rs_status store(const cli_option *option, const char *text, cli_arguments
     if (option->kind == CLI_LIST) return append(field, text, error);
     if (option->kind == CLI_INTEGER) return read_integer(option, text, field, error);
     if (option->kind == CLI_CHOICE) return read_choice(option, text, field, error);
+    if (option->kind == CLI_SIZE) return read_size(option, text, field, error);
     *(const char **)field = text;
     return RS_OK;
 }

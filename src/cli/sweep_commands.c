@@ -32,6 +32,7 @@ static const char *const solvers[] = {
     [RS_SOLVER_AUTO] = "auto",
     [RS_SOLVER_LAPACK] = "lapack",
     [RS_SOLVER_REFERENCE] = "reference",
+    [RS_SOLVER_SCALAPACK] = "scalapack",
     NULL,
 };
 
@@ -42,6 +43,14 @@ static const cli_option solver_option = {
     .value = "SOLVER",
     .help = "how points are solved",
     .words = solvers,
+};
+
+const cli_option cli_memory_option = {
+    .name = "memory-per-rank",
+    .kind = CLI_SIZE,
+    .field = CLI_FIELD(memory_bytes),
+    .value = "SIZE",
+    .help = "memory that a rank may use, such as 4G; by default its share of the node's",
 };
 
 static const cli_option ranks_option = {
@@ -82,6 +91,7 @@ static rs_run_options options_from(const cli_arguments *arguments, file_name *fa
         .set_count = arguments->sets.count,
         .results = arguments->output ? arguments->output : fallback->text,
         .solver = arguments->solver,
+        .memory_bytes = arguments->memory_bytes,
     };
 }
 
@@ -123,17 +133,18 @@ static int run(const cli_arguments *arguments, cli_process process)
 
 const cli_command cli_run = {
     .name = "run",
-    .usage = "JOB [-o RESULTS] [--set KEY=VALUE]... [--solver SOLVER]",
+    .usage = "JOB [-o RESULTS] [--set KEY=VALUE]... [OPTIONS]",
     .summary = "compute the points of a job, or those still missing",
     .details = "Computes every point of the job, and saves results as they arrive. Running again\n"
                "resumes, and after a change to the job computes only the new points. Under mpirun\n"
                "it uses one core a rank; without a launcher, every core it is allowed.\n"
+               "A case too large or too long for one rank goes to a ScaLAPACK team by itself.\n"
                "--solver reference is one plain LAPACK solve a point: slow, and there to check by.",
     .example = "mpirun -np 4 randsweep run job.yaml --set 'M=[100, 200]' -o wide.h5",
     .operand = "a job file",
     .min_operands = 1,
     .max_operands = 1,
-    .options = {&output_option, &set_option, &solver_option},
+    .options = {&output_option, &set_option, &solver_option, &cli_memory_option},
     .uses_mpi = true,
     .lists_keys = true,
     .run = run,
@@ -158,6 +169,6 @@ const cli_command cli_plan = {
     .operand = "a job file",
     .min_operands = 1,
     .max_operands = 1,
-    .options = {&ranks_option, &output_option, &set_option, &solver_option},
+    .options = {&ranks_option, &output_option, &set_option, &solver_option, &cli_memory_option},
     .run = plan,
 };

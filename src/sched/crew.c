@@ -39,7 +39,6 @@ static void *work(void *argument)
 {
     hand *self = argument;
     rs_crew *crew = self->crew;
-    rs_team alone = rs_team_alone();
     pthread_mutex_lock(&crew->mutex);
     while (!crew->closing) {
         if (self->state != WORKING) {
@@ -49,7 +48,7 @@ static void *work(void *argument)
         pthread_mutex_unlock(&crew->mutex);
         /* A point that kills this process must have left its trace first. */
         rs_journal_await_starts(crew->journal);
-        rs_task_run(&self->task, &alone, &crew->place);
+        rs_task_run(&self->task, &crew->place);
         pthread_mutex_lock(&crew->mutex);
         self->state = FINISHED;
         pthread_cond_signal(&crew->finished);
@@ -63,7 +62,7 @@ rs_status rs_crew_start(rs_crew **started, int threads, const rs_catalog *catalo
 {
     rs_crew *crew = rs_alloc(1, sizeof *crew + threads * sizeof(hand));
     if (!crew) return rs_no_memory(error);
-    crew->place = (rs_workplace){catalog, kernels, report, is_stopping, crew};
+    crew->place = (rs_workplace){catalog, kernels, MPI_COMM_NULL, report, is_stopping, crew};
     crew->journal = journal;
     pthread_mutex_init(&crew->mutex, NULL);
     pthread_cond_init(&crew->finished, NULL);

@@ -18,6 +18,18 @@ void rs_mail_send(const rs_team *world, int to, rs_mail kind, const rs_buffer *c
              world->comm);
 }
 
+void rs_mail_send_many(const rs_team *world, const int *ranks, int count, rs_mail kind,
+                       const rs_buffer *content)
+{
+    MPI_Request *requests = rs_alloc(count, sizeof(MPI_Request));
+    require(world, requests && !content->failed && content->size <= INT_MAX);
+    for (int i = 0; i < count; i++)
+        MPI_Isend(content->bytes, (int)content->size, MPI_BYTE, ranks[i], kind, world->comm,
+                  &requests[i]);
+    MPI_Waitall(count, requests, MPI_STATUSES_IGNORE);
+    free(requests);
+}
+
 rs_mail rs_mail_poll(const rs_team *world, int *from, rs_buffer *content)
 {
     int arrived = 0, size;

@@ -18,6 +18,10 @@ typedef enum {
 /* `content` may be NULL. */
 void rs_mail_send(const rs_team *world, int to, rs_mail kind, const rs_buffer *content);
 
+/* The same to several ranks at once, so that their naps overlap. */
+void rs_mail_send_many(const rs_team *world, const int *ranks, int count, rs_mail kind,
+                       const rs_buffer *content);
+
 /* Takes the next message, if there is one, without waiting. `from` is a rank or MPI_ANY_SOURCE, and
  * becomes the sender. */
 rs_mail rs_mail_poll(const rs_team *world, int *from, rs_buffer *content);

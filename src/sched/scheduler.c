@@ -51,6 +51,33 @@ static void finish(scheduler *self, int leader)
     if (!self->stopping) self->finished_seconds += self->assigned_seconds[leader];
 }
 
+static void report_own(void *context, const rs_buffer *results)
+{
+    rs_journal_add_report(((scheduler *)context)->journal, results);
+}
+
+static bool is_stopping(void *context)
+{
+    return look_around(context).is_broken;
+}
+
+/* ScaLAPACK calls MPI, so this thread must do rank 0's share. No one is left to serve meanwhile. */
+static void lead_everyone(scheduler *self, const rs_assignment *assignment)
+{
+    const rs_schedule *schedule = self->schedule;
+    rs_workplace place = {schedule->points->catalog,
+                          schedule->kernels,
+                          schedule->pool,
+                          report_own,
+                          is_stopping,
+                          self};
+    rs_journal_await_starts(self->journal);
+    rs_mail_send_many(schedule->world, assignment->members + 1, assignment->size - 1, RS_MAIL_TASK,
+                      &self->message);
+    if (!rs_task_run(&self->message, &place)) stop(self);
+    finish(self, 0);
+}
+
 static rs_status hand_out(scheduler *self, const rs_assignment *assignment, rs_error *error)
 {
     const rs_schedule *schedule = self->schedule;
@@ -70,10 +97,13 @@ static rs_status hand_out(scheduler *self, const rs_assignment *assignment, rs_e
     if (schedule->threads > 0)
         self->nap_seconds = fmin(fmax(assignment->core_seconds / 100, 1e-4), 2e-3);
 
-    if (schedule->world->size == 1 || leader == 0)
+    if (leader == 0 && assignment->size > 1)
+        lead_everyone(self, assignment);
+    else if (schedule->world->size == 1 || leader == 0)
         rs_crew_give(self->crew, leader, &self->message);
     else
-        rs_mail_send(schedule->world, leader, RS_MAIL_TASK, &self->message);
+        rs_mail_send_many(schedule->world, assignment->members, assignment->size, RS_MAIL_TASK,
+                          &self->message);
     return RS_OK;
 }
 

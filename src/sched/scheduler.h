@@ -12,7 +12,8 @@ typedef struct {
 
 typedef struct {
     const rs_team *world;
-    int threads; /* that compute on rank 0; more than 1 only if it is alone */
+    MPI_Comm pool; /* a copy of the world, from which teams are formed */
+    int threads;   /* that compute on rank 0; more than 1 only if it is alone */
     const rs_plan_of_work *plan;
     const rs_points *points;
     const rs_kernels *kernels;

@@ -49,10 +49,9 @@ void rs_task_pack(rs_buffer *task, const rs_assignment *assignment, const rs_pla
     }
 }
 
-const int *rs_task_members(const rs_buffer *task, int *size)
+int rs_task_leader(const rs_buffer *task)
 {
-    *size = parts_of(task).header->size;
-    return parts_of(task).members;
+    return parts_of(task).members[0];
 }
 
 const int64_t *rs_task_rows(const rs_buffer *task, int64_t *count)
@@ -109,14 +108,15 @@ static bool is_stopping(void *context)
     return place->stopping(place->context);
 }
 
-bool rs_task_run(const rs_buffer *task, const rs_team *team, const rs_workplace *place)
+bool rs_task_run(const rs_buffer *task, const rs_workplace *place)
 {
     parts p = parts_of(task);
+    rs_team team = rs_team_form(place->pool, p.members, p.header->size);
     runner r = {.place = place, .rows = p.rows, .is_batch = p.header->piece_count > 1};
     r.family = (rs_family){.catalog = place->catalog,
                            .points = p.points,
                            .route = p.header->route,
-                           .team = team,
+                           .team = &team,
                            .kernels = place->kernels,
                            .emit = emit,
                            .stopping = is_stopping,
@@ -131,6 +131,7 @@ bool rs_task_run(const rs_buffer *task, const rs_team *team, const rs_workplace 
     }
     send_report(&r);
     rs_buffer_release(&r.report);
+    rs_team_disband(&team);
     return whole;
 }
 

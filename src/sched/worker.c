@@ -40,16 +40,16 @@ static rs_mail await_mail(const rs_team *world, rs_buffer *content)
     }
 }
 
-void rs_worker_serve(const rs_team *world, const rs_catalog *catalog, const rs_kernels *kernels)
+void rs_worker_serve(const rs_team *world, MPI_Comm pool, const rs_catalog *catalog,
+                     const rs_kernels *kernels)
 {
     worker self = {.world = world};
-    rs_workplace place = {catalog, kernels, report, is_stopping, &self};
+    rs_workplace place = {catalog, kernels, pool, report, is_stopping, &self};
     rs_buffer task = {0};
     for (rs_mail kind; (kind = await_mail(world, &task)) != RS_MAIL_QUIT;) {
         if (kind != RS_MAIL_TASK) continue;
-        rs_team team = rs_team_alone();
-        bool whole = rs_task_run(&task, &team, &place);
-        if (team.rank == 0)
+        bool whole = rs_task_run(&task, &place);
+        if (rs_task_leader(&task) == world->rank)
             rs_mail_send(world, 0, whole ? RS_MAIL_FINISHED : RS_MAIL_GAVE_UP, NULL);
     }
     rs_buffer_release(&task);

@@ -4,7 +4,8 @@
 
 #include "sched/task.h"
 
-/* Computes tasks until rank 0 ends the run. */
-void rs_worker_serve(const rs_team *world, const rs_catalog *catalog, const rs_kernels *kernels);
+/* Computes tasks until rank 0 ends the run. Teams are formed from `pool`, a copy of the world. */
+void rs_worker_serve(const rs_team *world, MPI_Comm pool, const rs_catalog *catalog,
+                     const rs_kernels *kernels);
 
 #endif

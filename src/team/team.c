@@ -13,6 +13,33 @@ rs_team rs_team_of(MPI_Comm comm)
     return team;
 }
 
+rs_team rs_team_form(MPI_Comm pool, const int *members, int size)
+{
+    if (size == 1) return rs_team_alone();
+    MPI_Group all, chosen;
+    MPI_Comm comm;
+    MPI_Comm_group(pool, &all);
+    MPI_Group_incl(all, size, members, &chosen);
+    MPI_Comm_create_group(pool, chosen, 0, &comm);
+    MPI_Group_free(&chosen);
+    MPI_Group_free(&all);
+    return rs_team_of(comm);
+}
+
+rs_team rs_team_of_first(const rs_team *world, int size)
+{
+    if (size == 1) return rs_team_alone();
+    MPI_Comm comm;
+    MPI_Comm_split(world->comm, world->rank < size ? 0 : MPI_UNDEFINED, world->rank, &comm);
+    return comm == MPI_COMM_NULL ? rs_team_alone() : rs_team_of(comm);
+}
+
+void rs_team_disband(rs_team *team)
+{
+    if (team->size > 1) MPI_Comm_free(&team->comm);
+    *team = rs_team_alone();
+}
+
 rs_fault rs_team_worst(const rs_team *team, rs_fault mine)
 {
     int fault = mine;

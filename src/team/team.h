@@ -20,6 +20,16 @@ static inline rs_team rs_team_alone(void)
 
 rs_team rs_team_of(MPI_Comm comm);
 
+/* The team of these ranks of `pool`, in this order. Only they call it. Some MPIs form it by plain
+ * messages on `pool`, so no one may probe that for messages of any tag. */
+rs_team rs_team_form(MPI_Comm pool, const int *members, int size);
+
+/* The first `size` ranks of `world`, all of which call it. The others are each alone. */
+rs_team rs_team_of_first(const rs_team *world, int size);
+
+/* Ends a team that one of those two made. */
+void rs_team_disband(rs_team *team);
+
 /* A team fails together, or it hangs: call one of these between anything that can fail on one
  * member and the next collective. The first gives the highest fault of any member; the second, the
  * status and message of the lowest member that failed. */

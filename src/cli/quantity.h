@@ -1,0 +1,8 @@
+/* Values with a unit, as options take them. */
+#ifndef RS_CLI_QUANTITY_H
+#define RS_CLI_QUANTITY_H
+
+/* "4G", "1.5 GiB", "400mb": powers of 1024, as Slurm's are. 0 if it is no such size. */
+double cli_bytes_of(const char *text);
+
+#endif
