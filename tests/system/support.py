@@ -41,16 +41,20 @@ LAUNCHER_ENVIRONMENT = {
 
 
 @contextlib.contextmanager
-def started(*arguments, ranks=None, cwd=None, env=None):
-    """The running program, ended on leaving. With `ranks` None there is no launcher."""
+def started(*arguments, ranks=None, cwd=None, env=None, prefix=(), hosts=None):
+    """The running program, ended on leaving. With `ranks` None there is no launcher.
+
+    `prefix` is a command that runs all the rest.
+    """
     launcher = [MPIEXEC, "-n", ranks] if ranks else []
+    launcher += ["-host", ",".join(hosts)] if hosts else []
     environment = {**(LAUNCHER_ENVIRONMENT if ranks else {}), **os.environ, **(env or {})}
     with (
         # Open MPI keeps session files there: parallel tests must not share them, nor killed ones
         # leave them behind.
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         subprocess.Popen(
-            [str(word) for word in (*launcher, PROGRAM, *arguments)],
+            [str(word) for word in (*prefix, *launcher, PROGRAM, *arguments)],
             cwd=cwd,
             env={**environment, "TMPDIR": scratch},
             stdin=subprocess.DEVNULL,
