@@ -43,10 +43,13 @@ rs_status rs_forecast_make(rs_forecast *forecast, const rs_run_options *options,
     rs_study study;
     rs_plan_of_work plan = {0};
     rs_status status = rs_study_load(&study, options, error);
-    if (status == RS_OK) {
-        study.machine.rates = rs_rates_measure(study.machine.kernels);
-        study.machine.probe_share = 0.25 * forecast->ranks; /* a good estimate is all it is for */
+    if (status == RS_OK)
         status = rs_study_plan(&study, forecast->ranks, 1, forecast->memory_bytes, &plan, error);
+    if (status == RS_OK) {
+        /* The pieces are those of a run. Only their times get a closer look. */
+        study.machine.rates = rs_rates_measure(study.machine.kernels);
+        study.machine.probe_share = 0.25 * forecast->ranks;
+        if (!rs_plan_retime(&plan, &study.points, &study.machine)) status = rs_no_memory(error);
     }
     if (status == RS_OK) sum_up(forecast, &study, &plan);
     rs_plan_release(&plan);

@@ -7,6 +7,11 @@
 
 const rs_rates rs_rates_nominal = {5e10, 0.6e-9, 1};
 
+/* A team's arithmetic against one rank's, and a fast interconnect. */
+#define TEAM_OVERHEAD 1.1
+#define MESSAGE_SECONDS 3e-6
+#define BYTES_PER_SECOND 3e9
+
 enum { SIDE = 320, REPEATS = 6 };
 
 static double time_scalars(void)
@@ -58,13 +63,14 @@ static void add_rows(work *w, const rs_shape *shape, double rows, double columns
 
 /* Each column meets the reflectors before it. Rows that come on top of a finished staircase meet
  * reflectors of their own full length. */
-static void add_slabs(work *w, const rs_shape *shape, double before, double rows)
+static void add_slabs(work *w, const rs_shape *shape, double before, double rows, double slab_rows)
 {
     double columns = (double)shape->columns, added = rows - before;
+    double stacked = ceil(added / slab_rows) - (before == 0);
     add_rows(w, shape, added, columns);
     for (int i = 0; i < 4; i++) {
         double rank = rs_rank_curve_at(shape->curve, rows, columns * (i + 0.5) / 4);
-        double length = before > 0 ? added + 64 : added - rank / 2;
+        double length = added + 64 * stacked - (before > 0 ? 0 : rank / 2);
         w->flops += 1.2 * columns * length * (rank + fmin(columns / 4, 40));
     }
     w->flops += 4 * added * rs_rank_curve_at(shape->curve, rows, columns) *
@@ -94,10 +100,23 @@ static double reference_seconds(const rs_shape *shape, const rs_rates *rates)
     return seconds_of(w, rates);
 }
 
-double rs_cost_seconds(const rs_shape *shape, rs_route route, int ranks, const rs_rates *rates)
+/* What a team spends on messages. Each column of a QR or a bidiagonalisation takes a few
+ * reductions, and each panel is sent along a row and a column of the grid. */
+static double waiting_seconds(const rs_shape *shape, int ranks, int64_t slab_rows)
+{
+    double rows = (double)shape->rows, columns = (double)shape->columns;
+    double order = fmin(rows, columns), matrices = (double)shape->matrices;
+    double slabs = ceil(rows / (double)slab_rows) + (double)shape->heights - 1;
+    double messages = 200 + order * (4 * slabs + 16 * matrices);
+    double doubles = (sqrt(rows * order) * columns + 4 * matrices * order * order) / sqrt(ranks);
+    return log2(ranks) * (MESSAGE_SECONDS * messages + 8 * doubles / BYTES_PER_SECOND);
+}
+
+double rs_cost_seconds(const rs_shape *shape, rs_route route, int ranks, int64_t slab_rows, const rs_rates *rates)
 {
     if (route == RS_ROUTE_REFERENCE) return reference_seconds(shape, rates);
     rs_shape sizes = *shape;
+    if (ranks > 1) sizes.curve = (rs_rank_curve){0}; /* a team gains nothing from a low rank */
     double columns = (double)shape->columns, rows = 0;
     work shared = {0};
     work serial = {.scalar_seconds = 5e-6 + 1e-9 * columns * (double)(30 + 5 * shape->inputs) +
@@ -106,11 +125,13 @@ double rs_cost_seconds(const rs_shape *shape, rs_route route, int ranks, const r
     for (int64_t i = 0, end; i < shape->count; i = end) {
         const rs_entry *entry = &shape->entries[i];
         end = rs_shape_matrix_end(shape, i);
-        if ((double)entry->rows > rows) add_slabs(&shared, &sizes, rows, (double)entry->rows);
+        if ((double)entry->rows > rows) add_slabs(&shared, &sizes, rows, (double)entry->rows, (double)slab_rows);
         rows = (double)entry->rows;
         add_matrix(&shared, &serial, &sizes, rows, entry->width, (double)(end - i));
     }
     for (int64_t i = 0; i < shape->count * shape->outputs; i += RS_BATCH_COLUMNS)
         add_rows(&shared, shape, rows + (double)shape->test_rows, columns);
-    return seconds_of(shared, rates) / ranks + seconds_of(serial, rates);
+    double seconds = seconds_of(shared, rates) / ranks;
+    if (ranks > 1) seconds = TEAM_OVERHEAD * seconds + waiting_seconds(shape, ranks, slab_rows);
+    return seconds + seconds_of(serial, rates);
 }

@@ -19,6 +19,7 @@ extern const rs_rates rs_rates_nominal;
 rs_rates rs_rates_measure(const rs_kernels *kernels);
 
 /* Wall-clock seconds, on a team of so many ranks. */
-double rs_cost_seconds(const rs_shape *shape, rs_route route, int ranks, const rs_rates *rates);
+double rs_cost_seconds(const rs_shape *shape, rs_route route, int ranks, int64_t slab_rows,
+                       const rs_rates *rates);
 
 #endif

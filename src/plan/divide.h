@@ -2,14 +2,13 @@
 #ifndef RS_PLAN_DIVIDE_H
 #define RS_PLAN_DIVIDE_H
 
-#include "plan/plan.h"
+#include "plan/route.h"
 
 enum { RS_MOST_PIECE_POINTS = 16384 };
 
 typedef struct {
-    const rs_machine *machine;
+    rs_router router;
     const rs_entry *entries; /* a piece's `first` counts from here */
-    double base_bytes;       /* that a rank holds anyway */
 
     rs_piece *pieces; /* so far */
     int64_t count, capacity;

@@ -101,7 +101,8 @@ static bool list_kinds(rs_families *families, double *total)
             families->kinds[kind] = (struct rs_kind){.first = first};
         }
         if (kind >= 0) {
-            double seconds = rs_cost_seconds(&shape, RS_ROUTE_LAPACK, 1, &rs_rates_nominal);
+            double seconds =
+                rs_cost_seconds(&shape, RS_ROUTE_LAPACK, 1, shape.rows, &rs_rates_nominal);
             families->kinds[kind].seconds += seconds;
             *total += seconds;
         }

@@ -4,8 +4,10 @@
 #include "fit/fit.h"
 #include "solve/core.h"
 #include "solve/local.h"
+#include "solve/team_solver.h"
 
-enum { PROGRAM_BYTES = 36 << 20, BLAS_BYTES_PER_COLUMN = 3072, SMALLEST_SLAB = 256 };
+enum { PROGRAM_BYTES = 36 << 20, BLAS_BYTES_PER_COLUMN = 3072 };
+enum { SMALLEST_SLAB = 256, LARGEST_SLAB = 1 << 30 };
 
 double rs_footprint_base(const rs_catalog *catalog)
 {
@@ -24,10 +26,12 @@ double rs_footprint_bookkeeping(int64_t points)
 
 static double solver_doubles(const rs_shape *shape, rs_route route, int ranks, int64_t slab_rows)
 {
-    (void)ranks;
     int64_t rhs = shape->responses * shape->outputs;
     if (route == RS_ROUTE_REFERENCE) return rs_reference_doubles(shape->rows, shape->columns, rhs);
     bool one_slab = shape->heights == 1 && slab_rows >= shape->rows;
+    if (route == RS_ROUTE_SCALAPACK)
+        return rs_team_doubles(shape->rows, shape->columns, rhs, slab_rows, ranks, one_slab,
+                               shape->matrices == 1);
     return rs_local_doubles(shape->rows, shape->columns, rhs, slab_rows, one_slab);
 }
 
@@ -48,7 +52,7 @@ static double bytes_with(const rs_shape *shape, rs_route route, int ranks, int64
 /* Taller slabs gain nothing: a slab costs as much as some 128 further rows. */
 static int64_t best_slab(const rs_shape *shape, int ranks)
 {
-    return rs_min(shape->rows, rs_max(8192, 2 * shape->columns) * ranks);
+    return rs_min(rs_min(shape->rows, LARGEST_SLAB), rs_max(8192, 2 * shape->columns) * ranks);
 }
 
 rs_footprint rs_footprint_of(const rs_shape *shape, rs_route route, int ranks, double room)

@@ -3,53 +3,10 @@
 #include "base/memory.h"
 #include "plan/divide.h"
 #include "plan/footprint.h"
+#include "plan/timeline.h"
 
 /* Below this, a piece is not worth cutting. */
 #define SHORTEST_SECONDS 0.05
-
-static int by_precedence(const void *a, const void *b)
-{
-    const rs_piece *x = a, *y = b;
-    if (x->ranks != y->ranks) return x->ranks > y->ranks ? -1 : 1;
-    if (x->seconds != y->seconds) return x->seconds > y->seconds ? -1 : 1;
-    return (x->first > y->first) - (x->first < y->first);
-}
-
-static double core_seconds_of(const rs_piece *pieces, int64_t count)
-{
-    double sum = 0;
-    for (int64_t i = 0; i < count; i++) sum += pieces[i].seconds * pieces[i].ranks;
-    return sum;
-}
-
-/* Replaces the least of a heap of finishing times. */
-static void replace_least(double *heap, int size, double value)
-{
-    int at = 0;
-    for (int child; (child = 2 * at + 1) < size; at = child) {
-        if (child + 1 < size && heap[child + 1] < heap[child]) child++;
-        if (heap[child] >= value) break;
-        heap[at] = heap[child];
-    }
-    heap[at] = value;
-}
-
-/* Sorts the pieces, and gives each in turn to the workers that are free first. Work that is too
- * fine to matter, `filler_seconds` of it, fills the gaps. */
-static double wall_seconds_of(rs_piece *pieces, int64_t count, double filler_seconds, int workers,
-                              double *heap)
-{
-    if (count > 0) qsort(pieces, count, sizeof *pieces, by_precedence);
-    for (int i = 0; i < workers; i++) heap[i] = 0;
-    double wall = (core_seconds_of(pieces, count) + filler_seconds) / workers;
-    for (int64_t i = 0; i < count; i++) {
-        for (int member = 0; member < rs_min(pieces[i].ranks, workers); member++) {
-            wall = fmax(wall, heap[0] + pieces[i].seconds);
-            replace_least(heap, workers, heap[0] + pieces[i].seconds);
-        }
-    }
-    return wall;
-}
 
 typedef struct {
     const rs_families *families;
@@ -71,24 +28,38 @@ static rs_status divide_long_families(planner *p, int64_t short_count, double lo
     return status;
 }
 
+/* The limits to try, as multiples of a worker's fair share: closer together near 1. */
+static double next_multiple(double multiple)
+{
+    static const double multiples[] = {16, 8, 4, 3, 2, 1.6, 1.3, 1.1, 1, 0.8, 0.6, 0.4};
+    if (multiple > 32) return multiple / 2;
+    for (int i = 0; i < RS_COUNT(multiples); i++)
+        if (multiples[i] < multiple) return multiples[i];
+    return 0;
+}
+
 /* Cutting a family repeats its QR, and a team is less efficient than its ranks apart. So several
  * limits on a piece's time are tried, and a lower one must end the sweep clearly sooner. */
 static rs_status balance(planner *p, double fair_seconds, rs_error *error)
 {
-    static const double limits[] = {INFINITY, 16, 8, 4, 3, 2, 1.6, 1.3, 1.1, 1, 0.8, 0.6, 0.4};
     rs_divider *divider = &p->divider;
+    const rs_machine *machine = divider->router.machine;
     int64_t short_count = divider->count;
-    double filler = core_seconds_of(divider->pieces, short_count), peak = divider->peak_bytes;
-    double best_wall = INFINITY, best_limit = INFINITY;
-    for (int i = 0; i < RS_COUNT(limits); i++) {
-        double limit = fmax(limits[i] * fair_seconds, SHORTEST_SECONDS);
+    double filler = rs_timeline_core_seconds(divider->pieces, short_count);
+    double peak = divider->peak_bytes, best_wall = INFINITY, best_limit = INFINITY;
+    /* No piece reaches the first limit. */
+    double multiple = 2.0 * machine->workers;
+    while (multiple > 0) {
+        double limit = fmax(multiple * fair_seconds, SHORTEST_SECONDS);
         rs_status status = divide_long_families(p, short_count, limit, error);
         if (status != RS_OK) return status;
-        double wall = wall_seconds_of(divider->pieces + short_count, divider->count - short_count,
-                                      filler, divider->machine->workers, p->heap);
-        if (wall > 0.96 * best_wall) continue;
-        best_wall = wall;
-        best_limit = limit;
+        double wall = rs_timeline_wall_seconds(
+            divider->pieces + short_count, divider->count - short_count, filler, machine, p->heap);
+        if (wall <= 0.96 * best_wall) {
+            best_wall = wall;
+            best_limit = limit;
+        }
+        multiple = limit > SHORTEST_SECONDS ? next_multiple(multiple) : 0;
     }
     divider->peak_bytes = peak;
     return divide_long_families(p, short_count, best_limit, error);
@@ -108,7 +79,8 @@ static rs_status divide_short_families(planner *p, double long_seconds, int64_t 
         double peak = divider->peak_bytes;
         rs_status status = rs_divide(divider, &family, INFINITY, error);
         if (status != RS_OK) return status;
-        if (core_seconds_of(divider->pieces + before, divider->count - before) > long_seconds) {
+        if (rs_timeline_core_seconds(divider->pieces + before, divider->count - before) >
+            long_seconds) {
             if (!rs_reserve(&p->long_families, &p->long_capacity, p->long_count + 1, sizeof first))
                 return rs_no_memory(error);
             p->long_families[p->long_count++] = first;
@@ -120,12 +92,34 @@ static rs_status divide_short_families(planner *p, double long_seconds, int64_t 
     return RS_OK;
 }
 
+/* Names the largest point, so that what would do for it does for the whole job. */
+static rs_status refuse_largest(const planner *p, rs_error *error)
+{
+    const rs_router *router = &p->divider.router;
+    rs_shape largest = {0};
+    double most_bytes = 0;
+    for (int64_t first = 0; first < p->families->count;) {
+        rs_shape family = rs_families_shape(p->families, first);
+        for (int64_t i = 0; i < family.count; i = rs_shape_matrix_end(&family, i)) {
+            rs_shape point = rs_shape_part(&family, i, 1);
+            double bytes = rs_route_on(router, &point, rs_route_most_ranks(router)).bytes;
+            if (bytes > most_bytes) largest = point;
+            most_bytes = fmax(most_bytes, bytes);
+        }
+        first += family.count;
+    }
+    return rs_route_refuse(router, &largest, error);
+}
+
 static rs_status divide_all(planner *p, rs_plan_of_work *plan, rs_error *error)
 {
     rs_divider *divider = &p->divider;
-    int workers = divider->machine->workers;
+    const rs_machine *machine = divider->router.machine;
+    int workers = machine->workers;
     rs_status status = divide_short_families(p, INFINITY, &plan->family_count, error);
-    double fair_seconds = core_seconds_of(divider->pieces, divider->count) / workers, longest = 0;
+    if (status == RS_INVALID) return refuse_largest(p, error);
+    double fair_seconds = rs_timeline_core_seconds(divider->pieces, divider->count) / workers,
+           longest = 0;
     double long_seconds = fmax(0.25 * fair_seconds, SHORTEST_SECONDS);
     for (int64_t i = 0; i < divider->count; i++)
         longest = fmax(longest, divider->pieces[i].seconds * divider->pieces[i].ranks);
@@ -134,26 +128,33 @@ static rs_status divide_all(planner *p, rs_plan_of_work *plan, rs_error *error)
         if (status == RS_OK) status = balance(p, fair_seconds, error);
     }
     plan->pieces = divider->pieces;
+    divider->pieces = NULL;
     plan->piece_count = divider->count;
-    plan->peak_bytes = fmax(divider->peak_bytes, divider->base_bytes);
-    plan->core_seconds = core_seconds_of(plan->pieces, plan->piece_count);
-    plan->wall_seconds = wall_seconds_of(plan->pieces, plan->piece_count, 0, workers, p->heap);
+    plan->peak_bytes = fmax(divider->peak_bytes, divider->router.base_bytes);
+    plan->core_seconds = rs_timeline_core_seconds(plan->pieces, plan->piece_count);
+    plan->wall_seconds =
+        rs_timeline_wall_seconds(plan->pieces, plan->piece_count, 0, machine, p->heap);
     return status;
+}
+
+static bool survey(rs_families *families, const rs_points *points, const rs_machine *machine)
+{
+    if (!rs_families_sort(families, points)) return false;
+    return machine->route == RS_ROUTE_REFERENCE ||
+           rs_families_probe(families, machine->probe_share / machine->workers, machine->kernels);
 }
 
 rs_status rs_plan_make(rs_plan_of_work *plan, const rs_points *points, const rs_machine *machine,
                        rs_error *error)
 {
     *plan = (rs_plan_of_work){.reference = machine->route == RS_ROUTE_REFERENCE};
+    if (machine->route == RS_ROUTE_SCALAPACK && machine->ranks < 2)
+        return rs_invalid(error, "--solver scalapack needs at least 2 ranks: use mpirun -np 2");
     rs_families families;
-    bool ok = rs_families_sort(&families, points);
-    if (ok && !plan->reference)
-        ok =
-            rs_families_probe(&families, machine->probe_share / machine->workers, machine->kernels);
+    bool ok = survey(&families, points, machine);
     planner p = {.families = &families,
-                 .divider = {.machine = machine,
-                             .entries = families.entries,
-                             .base_bytes = rs_footprint_base(points->catalog)},
+                 .divider = {.router = {machine, rs_footprint_base(points->catalog)},
+                             .entries = families.entries},
                  .heap = rs_alloc(machine->workers, sizeof(double))};
     plan->point_count = families.count;
     plan->points = rs_alloc(families.count, sizeof *plan->points);
@@ -162,11 +163,46 @@ rs_status rs_plan_make(rs_plan_of_work *plan, const rs_points *points, const rs_
     if (status == RS_OK) status = divide_all(&p, plan, error);
     for (int64_t i = 0; status == RS_OK && i < families.count; i++)
         plan->points[i] = families.entries[i].index;
+    free(p.divider.pieces);
     free(p.long_families);
     free(p.heap);
     rs_families_release(&families);
     if (status != RS_OK) rs_plan_release(plan);
     return status;
+}
+
+static int by_first(const void *a, const void *b)
+{
+    const rs_piece *x = a, *y = b;
+    return (x->first > y->first) - (x->first < y->first);
+}
+
+bool rs_plan_retime(rs_plan_of_work *plan, const rs_points *points, const rs_machine *machine)
+{
+    if (plan->piece_count == 0) return true;
+    rs_families families;
+    double *heap = rs_alloc(machine->workers, sizeof *heap);
+    bool ok = survey(&families, points, machine) && heap;
+    if (ok) {
+        qsort(plan->pieces, plan->piece_count, sizeof *plan->pieces, by_first);
+        rs_shape family = {0};
+        int64_t first = 0;
+        for (rs_piece *piece = plan->pieces; piece < plan->pieces + plan->piece_count; piece++) {
+            if (piece->first == first + family.count) {
+                first = piece->first;
+                family = rs_families_shape(&families, first);
+            }
+            rs_shape part = rs_shape_part(&family, piece->first - first, piece->count);
+            piece->seconds = rs_cost_seconds(&part, rs_plan_route(plan, piece), piece->ranks,
+                                             piece->slab_rows, &machine->rates);
+        }
+        plan->core_seconds = rs_timeline_core_seconds(plan->pieces, plan->piece_count);
+        plan->wall_seconds =
+            rs_timeline_wall_seconds(plan->pieces, plan->piece_count, 0, machine, heap);
+    }
+    rs_families_release(&families);
+    free(heap);
+    return ok;
 }
 
 void rs_plan_release(rs_plan_of_work *plan)

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     int workers;         /* that compute on their own */
-    int ranks;           /* the largest team */
+    int ranks;           /* a team is all of them, or some without rank 0 */
     double memory_bytes; /* for each worker */
     rs_route route;      /* 0 leaves the choice to the planner */
     rs_rates rates;
@@ -38,11 +38,19 @@ rs_status rs_plan_make(rs_plan_of_work *plan, const rs_points *points, const rs_
                        rs_error *error);
 void rs_plan_release(rs_plan_of_work *plan);
 
+/* Keeps the pieces of a plan of these points, and estimates their times again, with the rates and
+ * the share for probing that `machine` has now. False without memory. */
+bool rs_plan_retime(rs_plan_of_work *plan, const rs_points *points, const rs_machine *machine);
+
+static inline rs_route rs_route_of(bool reference, int ranks)
+{
+    if (ranks > 1) return RS_ROUTE_SCALAPACK;
+    return reference ? RS_ROUTE_REFERENCE : RS_ROUTE_LAPACK;
+}
+
 static inline rs_route rs_plan_route(const rs_plan_of_work *plan, const rs_piece *piece)
 {
-    return plan->reference    ? RS_ROUTE_REFERENCE
-           : piece->ranks > 1 ? RS_ROUTE_SCALAPACK
-                              : RS_ROUTE_LAPACK;
+    return rs_route_of(plan->reference, piece->ranks);
 }
 
 #endif

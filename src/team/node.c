@@ -7,6 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Of the node's memory. The rest is left to the system. */
+#define USABLE_SHARE 0.9
+
 /* The number that the file starts with, divided by the next if there is one; else infinity. */
 static double read_limit(const char *mount, const char *group, const char *name)
 {
@@ -58,7 +61,7 @@ static double slurm_number(const char *name)
 
 double rs_node_memory_bytes(void)
 {
-    double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double bytes = USABLE_SHARE * (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     bytes = fmin(bytes, cgroup_limit("::", "/sys/fs/cgroup", "memory.max"));
     bytes = fmin(bytes, cgroup_limit(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes"));
     double megabytes = fmin(slurm_number("SLURM_MEM_PER_NODE"),

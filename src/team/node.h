@@ -7,7 +7,7 @@
 /* The cores that its affinity mask and its cgroup's quota allow. */
 int rs_node_cores(void);
 
-/* The least of the node's memory, the cgroup's limit and Slurm's. */
+/* The least of nine tenths of the node's memory, the cgroup's limit and Slurm's. */
 double rs_node_memory_bytes(void);
 
 /* The least, over all ranks, of that memory divided among the ranks on the node. Collective. */
