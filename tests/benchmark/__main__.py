@@ -1,25 +1,24 @@
 """Times randsweep beside other ways to run the same sweeps, on the same cores.
 
 After ./quickstart test: .venv/bin/python tests/benchmark dudek --seeds 2
+`scaling` times randsweep alone, and exits with 1 if it misses a target.
 """
 
 import argparse
-import json
 import os
 import re
 import subprocess
 import sys
-import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
-import h5py
 import numpy as np
 import threadpoolctl
 
-from contenders import CONTENDERS, ENVIRONMENT
-from workloads import WORKLOADS, points_of
+import scaling
+from contenders import CONTENDERS
+from timing import time_job
+from workloads import SEEDS, WORKLOADS, points_of
 
 ROW = "{:<10}{:<12}{:>7}{:>10}{:>8}{:>12}{:>11}{:>13}{:>9}"
 HEADINGS = "job,contender,points,seconds,ratio,mean train,mean test,median test,peak MB"
@@ -32,31 +31,8 @@ class Measurement(NamedTuple):
     test: np.ndarray
 
 
-def time_command(command, log):
-    start = time.perf_counter()
-    with log.open("w") as output:
-        process = subprocess.Popen(
-            [str(word) for word in command],
-            env=ENVIRONMENT | os.environ,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-        )
-        # The peak is that of the largest descendant, but never under the size of this process.
-        _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"{' '.join(process.args)} failed:\n{log.read_text()}")
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
-
-
 def measure(contender, job, options):
-    with tempfile.TemporaryDirectory() as folder:
-        job_file, results, log = (Path(folder, name) for name in ("job.json", "out.h5", "log"))
-        job_file.write_text(json.dumps(job))
-        cost = time_command(CONTENDERS[contender](job_file, results, options), log)
-        with h5py.File(results) as file:
-            train, test = file["rmse_train"][()], file["rmse_test"][()]
+    *cost, train, test = time_job(contender, job, options, ["rmse_train", "rmse_test"])
     if len(test) != len(list(points_of(job))) or not np.isfinite([train, test]).all():
         sys.exit(f"{contender} did not give finite errors for every point")
     return Measurement(*cost, train, test)
@@ -94,20 +70,24 @@ def positive(text):
 def parse_options():
     parser = argparse.ArgumentParser(prog="python tests/benchmark", description=__doc__)
     add = parser.add_argument
-    add("workload", nargs="?", choices=WORKLOADS, default="dudek")
-    add("--seeds", type=positive, default=2, help="seeds a setting (default 2; Dudek used 100)")
+    add("workload", nargs="?", choices=[*WORKLOADS, "scaling"], default="dudek")
+    add("--seeds", type=positive, help="seeds a setting (default 2; large 1; scaling 10)")
+    add("--points", type=positive, default=10**6, help="tiny ones, for scaling (default a million)")
     add("--cores", type=positive, default=len(os.sched_getaffinity(0)), help="default: all")
     add("--contenders", nargs="+", choices=CONTENDERS, default=list(CONTENDERS))
     add("--program", type=Path, default=Path(__file__).resolve().parents[2] / "build/randsweep")
     options = parser.parse_args()
     if not options.program.is_file():
         parser.error(f"there is no {options.program}; run ./quickstart build, or give --program")
+    options.seeds = options.seeds or SEEDS.get(options.workload, 2)
     return options
 
 
 def main():
     options = parse_options()
     print_machine(options)
+    if options.workload == "scaling":
+        sys.exit(0 if scaling.meets_targets(options) else 1)
     print(f"{options.workload}, {options.seeds} seeds; errors are RMSE, and memory is per process")
     print(ROW.format(*HEADINGS.split(",")), flush=True)
     jobs = []

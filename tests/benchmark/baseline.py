@@ -1,8 +1,9 @@
-"""The sweep as a careful NumPy user would write it: baseline.py JOB.json RESULTS.h5 PROCESSES.
+"""The sweep as a careful NumPy user would write it: baseline.py JOB.json RESULTS.h5 CORES.
 
 One process a core with one BLAS thread each, the costliest points first, one lstsq a point, no
-temporary arrays in the activation, and the test set in blocks that stay in cache. Its draws come
-from the same distributions as the engine's, but are not the same numbers.
+temporary arrays in the activation, and the test set in blocks that stay in cache. With fewer
+points than cores, the spare cores go to the BLAS. Its draws come from the same distributions as the
+engine's, but are not the same numbers.
 """
 
 import json
@@ -81,14 +82,16 @@ def fit(point):
     return [np.sqrt(np.mean(np.square(residual))) for residual in residuals]
 
 
-def use_one_thread():
-    threadpoolctl.threadpool_limits(1)
+def use_threads(count):
+    threadpoolctl.threadpool_limits(count)
 
 
-def main(job, results, processes):
+def main(job, results, cores):
     points = list(points_of(json.loads(Path(job).read_text())))
     points.sort(key=lambda point: point["N"] * point["M"] ** 2, reverse=True)
-    with ProcessPoolExecutor(int(processes), initializer=use_one_thread) as pool:
+    processes = min(int(cores), len(points))
+    threads = int(cores) // processes
+    with ProcessPoolExecutor(processes, initializer=use_threads, initargs=[threads]) as pool:
         errors = np.array(list(pool.map(fit, points)))
     with h5py.File(results, "w") as file:
         file["rmse_train"], file["rmse_test"] = errors.T

@@ -21,7 +21,8 @@ def numpy_script(job, results, options):
 
 
 def randsweep(job, results, options):
-    return [MPIEXEC, "-n", options.cores, options.program, "run", job, "-o", results]
+    solver = ["--solver", "scalapack"] if options.workload == "large" else []
+    return [MPIEXEC, "-n", options.cores, options.program, "run", job, "-o", results, *solver]
 
 
 CONTENDERS = {"numpy": numpy_script, "randsweep": randsweep}

@@ -17,15 +17,30 @@ DUDEK = {
     ],
 }
 
+LARGE = {
+    "target": "chirp",
+    "D": 20,
+    "N": 30_000,
+    "N_test": 5000,
+    "M": 3000,
+    "noise": 0,
+    "rcond": "numpy",
+    "init": "uniform",
+    "lambda": 1,
+}
+
 WORKLOADS = {
     "dudek": {
         "width": {**DUDEK, "M": list(range(100, 2001, 100))},
         "noise": {**DUDEK, "noise": [tenths / 10 for tenths in range(11)]},
         "samples": {**DUDEK, "N": list(range(500, 5001, 500))},
     },
+    "large": {"large": LARGE},
     # Only shows that the benchmark works.
     "tiny": {"width": {**DUDEK, "N": 1000, "N_test": 1000, "M": [20, 40]}},
 }
+
+SEEDS = {"large": 1, "scaling": 10}
 
 
 def points_of(job):
