@@ -13,6 +13,9 @@ foreach(source ${units})
   set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 300)
 endforeach()
 
+add_executable(simulation simulation/main.c simulation/cluster.c simulation/costs.c)
+target_link_libraries(simulation PRIVATE engine)
+
 find_package(Python3 3.10 COMPONENTS Interpreter)
 if(NOT Python3_FOUND OR NOT MPIEXEC_EXECUTABLE)
   message(STATUS "The system tests are left out: they need mpiexec, and Python with tests/requirements.txt")

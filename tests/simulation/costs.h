@@ -1,0 +1,33 @@
+/* How long pieces really take, as against what the planner expects. */
+#ifndef RS_SIMULATION_COSTS_H
+#define RS_SIMULATION_COSTS_H
+
+#include <stdlib.h>
+
+#include "api/study.h"
+
+/* Start from {study, samples}. */
+typedef struct {
+    const rs_study *study;
+    int samples; /* seeds that are timed for each kind of piece; with 0, no clock is read */
+
+    double modelled_scale;
+    rs_map timed; /* nanoseconds */
+} costs;
+
+/* Wall-clock seconds. A piece for one rank is computed here and timed. One for a team, or of over
+ * half a minute, takes the planner's estimate with a random error. */
+double costs_seconds(costs *self, const rs_plan_of_work *plan, const rs_piece *piece);
+
+/* The longest that any one point takes alone, on the ranks that the plan gives it. */
+double costs_longest_point(costs *self, const rs_plan_of_work *plan);
+
+/* Exits with the message unless the condition holds. */
+static inline void require(bool condition, const char *message)
+{
+    if (condition) return;
+    fprintf(stderr, "simulation: %s\n", message);
+    exit(1);
+}
+
+#endif
