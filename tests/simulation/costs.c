@@ -100,8 +100,9 @@ static rs_piece last_point_of(const costs *self, const rs_plan_of_work *plan, rs
     rs_shape whole = rs_shape_of(self->study->points.catalog, points, entries, piece.count);
     rs_shape last = rs_shape_part(&whole, piece.count - 1, 1);
     rs_route route = rs_plan_route(plan, &piece);
-    piece.seconds *= rs_cost_seconds(&last, route, piece.ranks, &rs_rates_nominal) /
-                     rs_cost_seconds(&whole, route, piece.ranks, &rs_rates_nominal);
+    piece.seconds *=
+        rs_cost_seconds(&last, route, piece.ranks, piece.slab_rows, &rs_rates_nominal) /
+        rs_cost_seconds(&whole, route, piece.ranks, piece.slab_rows, &rs_rates_nominal);
     piece.first += piece.count - 1;
     piece.count = 1;
     free(entries);
