@@ -13,7 +13,7 @@ foreach(source ${units})
   set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 300)
 endforeach()
 
-add_executable(simulation simulation/main.c simulation/cluster.c simulation/costs.c)
+add_executable(simulation simulation/main.c simulation/cluster.c simulation/costs.c simulation/ideal.c)
 target_link_libraries(simulation PRIVATE engine)
 
 find_package(Python3 3.10 COMPONENTS Interpreter)

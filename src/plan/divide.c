@@ -17,39 +17,56 @@ static rs_status append(rs_divider *divider, const rs_shape *shape, rs_option o,
     return RS_OK;
 }
 
-/* The longest run of points from `first` on that so many ranks can take. Time never parts the
- * points of one H, which would only repeat its SVD. */
-static rs_shape longest_run(const rs_router *router, const rs_shape *family, int64_t first,
-                            int ranks, double longest_seconds)
+/* Whether the point at `index` would get a team on its own. */
+static bool needs_team(const rs_router *router, const rs_shape *family, int64_t index,
+                       double longest_seconds)
 {
-    int64_t matrix_end = rs_shape_matrix_end(family, first);
-    int64_t good = first + 1, bad = rs_min(family->count, first + RS_MOST_PIECE_POINTS) + 1;
-    while (bad - good > 1) {
-        int64_t end = (good + bad) / 2;
-        rs_shape run = rs_shape_part(family, first, end - first);
-        rs_option o = rs_route_on(router, &run, ranks);
-        if (o.fits && (end <= matrix_end || o.seconds <= longest_seconds))
-            good = end;
-        else
-            bad = end;
-    }
-    while (good > matrix_end && rs_shape_matrix_end(family, good - 1) > good) good--;
-    return rs_shape_part(family, first, good - first);
+    rs_shape point = rs_shape_part(family, index, 1);
+    return rs_route_choose(router, &point, longest_seconds).ranks > 1;
 }
 
-/* Each run gets the ranks that its first point needs. */
+static bool starts_matrix(const rs_shape *family, int64_t index)
+{
+    return index == 0 ||
+           !rs_entries_share_matrix(&family->entries[index - 1], &family->entries[index]);
+}
+
+/* The longest run of points before `end` that so many ranks can take. Time never parts the points
+ * of one H, which would only repeat its SVD. */
+static rs_shape longest_run(const rs_router *router, const rs_shape *family, int64_t end, int ranks,
+                            double longest_seconds)
+{
+    int64_t good = end - 1, bad = rs_max(end - RS_MOST_PIECE_POINTS, 0) - 1, matrix = good;
+    while (matrix > bad + 1 && !starts_matrix(family, matrix)) matrix--;
+    while (good - bad > 1) {
+        int64_t first = (good + bad) / 2;
+        rs_shape run = rs_shape_part(family, first, end - first);
+        rs_option o = rs_route_on(router, &run, ranks);
+        if (o.fits && (first >= matrix ||
+                       (o.seconds <= longest_seconds &&
+                        (ranks == 1 || needs_team(router, family, first, longest_seconds)))))
+            good = first;
+        else
+            bad = first;
+    }
+    while (good < matrix && !starts_matrix(family, good)) good++;
+    return rs_shape_part(family, good, end - good);
+}
+
+/* Each run gets the ranks that its last point needs. Runs are filled from the large end, so that
+ * the QRs which the others repeat are as small as can be. */
 static rs_status cut(rs_divider *divider, const rs_shape *family, double longest_seconds,
                      rs_error *error)
 {
     const rs_router *router = &divider->router;
     rs_status status = RS_OK;
-    for (int64_t first = 0; status == RS_OK && first < family->count;) {
-        rs_shape point = rs_shape_part(family, first, 1);
+    for (int64_t end = family->count; status == RS_OK && end > 0;) {
+        rs_shape point = rs_shape_part(family, end - 1, 1);
         rs_option o = rs_route_choose(router, &point, longest_seconds);
         if (!o.fits) return rs_route_refuse(router, &point, error);
-        rs_shape run = longest_run(router, family, first, o.ranks, longest_seconds);
+        rs_shape run = longest_run(router, family, end, o.ranks, longest_seconds);
         status = append(divider, &run, rs_route_choose(router, &run, longest_seconds), error);
-        first += run.count;
+        end -= run.count;
     }
     return status;
 }

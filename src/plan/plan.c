@@ -1,12 +1,9 @@
 #include "plan/plan.h"
 
 #include "base/memory.h"
-#include "plan/divide.h"
+#include "plan/balance.h"
 #include "plan/footprint.h"
 #include "plan/timeline.h"
-
-/* Below this, a piece is not worth cutting. */
-#define SHORTEST_SECONDS 0.05
 
 typedef struct {
     const rs_families *families;
@@ -15,55 +12,6 @@ typedef struct {
     int64_t long_count, long_capacity;
     double *heap;
 } planner;
-
-static rs_status divide_long_families(planner *p, int64_t short_count, double longest_seconds,
-                                      rs_error *error)
-{
-    rs_status status = RS_OK;
-    p->divider.count = short_count;
-    for (int64_t i = 0; status == RS_OK && i < p->long_count; i++) {
-        rs_shape family = rs_families_shape(p->families, p->long_families[i]);
-        status = rs_divide(&p->divider, &family, longest_seconds, error);
-    }
-    return status;
-}
-
-/* The limits to try, as multiples of a worker's fair share: closer together near 1. */
-static double next_multiple(double multiple)
-{
-    static const double multiples[] = {16, 8, 4, 3, 2, 1.6, 1.3, 1.1, 1, 0.8, 0.6, 0.4};
-    if (multiple > 32) return multiple / 2;
-    for (int i = 0; i < RS_COUNT(multiples); i++)
-        if (multiples[i] < multiple) return multiples[i];
-    return 0;
-}
-
-/* Cutting a family repeats its QR, and a team is less efficient than its ranks apart. So several
- * limits on a piece's time are tried, and a lower one must end the sweep clearly sooner. */
-static rs_status balance(planner *p, double fair_seconds, rs_error *error)
-{
-    rs_divider *divider = &p->divider;
-    const rs_machine *machine = divider->router.machine;
-    int64_t short_count = divider->count;
-    double filler = rs_timeline_core_seconds(divider->pieces, short_count);
-    double peak = divider->peak_bytes, best_wall = INFINITY, best_limit = INFINITY;
-    /* No piece reaches the first limit. */
-    double multiple = 2.0 * machine->workers;
-    while (multiple > 0) {
-        double limit = fmax(multiple * fair_seconds, SHORTEST_SECONDS);
-        rs_status status = divide_long_families(p, short_count, limit, error);
-        if (status != RS_OK) return status;
-        double wall = rs_timeline_wall_seconds(
-            divider->pieces + short_count, divider->count - short_count, filler, machine, p->heap);
-        if (wall <= 0.96 * best_wall) {
-            best_wall = wall;
-            best_limit = limit;
-        }
-        multiple = limit > SHORTEST_SECONDS ? next_multiple(multiple) : 0;
-    }
-    divider->peak_bytes = peak;
-    return divide_long_families(p, short_count, best_limit, error);
-}
 
 /* Divides, as memory alone requires, the families that take no more than `long_seconds`, and lists
  * the others. */
@@ -120,12 +68,14 @@ static rs_status divide_all(planner *p, rs_plan_of_work *plan, rs_error *error)
     if (status == RS_INVALID) return refuse_largest(p, error);
     double fair_seconds = rs_timeline_core_seconds(divider->pieces, divider->count) / workers,
            longest = 0;
-    double long_seconds = fmax(0.25 * fair_seconds, SHORTEST_SECONDS);
+    double long_seconds = fmax(0.1 * fair_seconds, RS_SHORTEST_SECONDS);
     for (int64_t i = 0; i < divider->count; i++)
         longest = fmax(longest, divider->pieces[i].seconds * divider->pieces[i].ranks);
     if (status == RS_OK && workers > 1 && longest > long_seconds) {
         status = divide_short_families(p, long_seconds, &plan->family_count, error);
-        if (status == RS_OK) status = balance(p, fair_seconds, error);
+        if (status == RS_OK)
+            status = rs_balance(divider, p->families, p->long_families, p->long_count, fair_seconds,
+                                error);
     }
     plan->pieces = divider->pieces;
     divider->pieces = NULL;
@@ -133,15 +83,17 @@ static rs_status divide_all(planner *p, rs_plan_of_work *plan, rs_error *error)
     plan->peak_bytes = fmax(divider->peak_bytes, divider->router.base_bytes);
     plan->core_seconds = rs_timeline_core_seconds(plan->pieces, plan->piece_count);
     plan->wall_seconds =
-        rs_timeline_wall_seconds(plan->pieces, plan->piece_count, 0, machine, p->heap);
+        rs_timeline_wall_seconds(plan->pieces, plan->piece_count, 0, machine, p->heap, NULL);
     return status;
 }
 
 static bool survey(rs_families *families, const rs_points *points, const rs_machine *machine)
 {
     if (!rs_families_sort(families, points)) return false;
+    /* A cluster loses more by a wrong rank than by waiting for the probes. */
+    double workers = fmin(machine->workers, RS_MOST_PROBE_WORKERS);
     return machine->route == RS_ROUTE_REFERENCE ||
-           rs_families_probe(families, machine->probe_share / machine->workers, machine->kernels);
+           rs_families_probe(families, machine->probe_share / workers, machine->kernels);
 }
 
 rs_status rs_plan_make(rs_plan_of_work *plan, const rs_points *points, const rs_machine *machine,
@@ -198,7 +150,7 @@ bool rs_plan_retime(rs_plan_of_work *plan, const rs_points *points, const rs_mac
         }
         plan->core_seconds = rs_timeline_core_seconds(plan->pieces, plan->piece_count);
         plan->wall_seconds =
-            rs_timeline_wall_seconds(plan->pieces, plan->piece_count, 0, machine, heap);
+            rs_timeline_wall_seconds(plan->pieces, plan->piece_count, 0, machine, heap, NULL);
     }
     rs_families_release(&families);
     free(heap);

@@ -5,6 +5,9 @@
 #include "plan/cost.h"
 #include "plan/families.h"
 
+/* More workers than this leave no less time for probing. */
+enum { RS_MOST_PROBE_WORKERS = 64 };
+
 /* A family, or a part of one. */
 typedef struct {
     double seconds;

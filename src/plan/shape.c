@@ -31,9 +31,7 @@ int64_t rs_shape_matrix_end(const rs_shape *shape, int64_t first)
 {
     const rs_entry *entries = shape->entries;
     int64_t end = first + 1;
-    while (end < shape->count && entries[end].rows == entries[first].rows &&
-           entries[end].width == entries[first].width)
-        end++;
+    while (end < shape->count && rs_entries_share_matrix(&entries[end], &entries[first])) end++;
     return end;
 }
 

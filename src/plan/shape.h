@@ -25,6 +25,12 @@ typedef struct {
 
 rs_entry rs_entry_of(const rs_point *point, int64_t index);
 
+/* Whether two entries of one family have the same H. */
+static inline bool rs_entries_share_matrix(const rs_entry *a, const rs_entry *b)
+{
+    return a->rows == b->rows && a->width == b->width;
+}
+
 /* `point` is any one of the family's. The rank is taken to be full. */
 rs_shape rs_shape_of(const rs_catalog *catalog, const rs_point *point, const rs_entry *entries,
                      int64_t count);

@@ -54,22 +54,27 @@ static double place(heap *h, const rs_piece *piece)
 }
 
 double rs_timeline_wall_seconds(rs_piece *pieces, int64_t count, double filler_seconds,
-                                const rs_machine *machine, double *scratch)
+                                const rs_machine *machine, double *scratch, double *ends)
 {
     if (count > 0) qsort(pieces, count, sizeof *pieces, by_precedence);
     int64_t i = 0;
     double start = 0;
-    for (; i < count && pieces[i].ranks > 1 && pieces[i].ranks == machine->ranks; i++)
+    for (; i < count && pieces[i].ranks > 1 && pieces[i].ranks == machine->ranks; i++) {
         start += pieces[i].seconds;
+        if (ends) ends[i] = start;
+    }
     double rest = rs_timeline_core_seconds(pieces + i, count - i) + filler_seconds;
     double wall = start + rest / machine->workers;
 
-    /* Rank 0 joins no smaller team. */
     heap free_at = {.size = 0};
     free_at.times = scratch;
-    while (free_at.size < machine->ranks - 1) push(&free_at, start);
-    for (; i < count && pieces[i].ranks > 1; i++) wall = fmax(wall, place(&free_at, &pieces[i]));
-    while (free_at.size < machine->workers) push(&free_at, start);
-    for (; i < count; i++) wall = fmax(wall, place(&free_at, &pieces[i]));
+    for (; i < count; i++) {
+        /* Rank 0 joins no smaller team. */
+        int available = pieces[i].ranks > 1 ? machine->ranks - 1 : machine->workers;
+        while (free_at.size < available) push(&free_at, start);
+        double end = place(&free_at, &pieces[i]);
+        if (ends) ends[i] = end;
+        wall = fmax(wall, end);
+    }
     return wall;
 }

@@ -9,6 +9,9 @@
 /* Results are gathered for this long, so that many share the two syncs of a save. */
 #define GATHER_SECONDS 0.2
 
+/* No one waits for starts behind a save that has taken longer than this. */
+#define SLOW_SAVE_SECONDS 0.05
+
 enum { EARLY_BYTES = 8 << 20, MOST_WAITING_BYTES = 256 << 20 };
 
 struct rs_journal {
@@ -18,6 +21,7 @@ struct rs_journal {
     pthread_cond_t changed;
     rs_buffer reports, starts;
     int64_t starts_added, starts_written;
+    double saving_since; /* 0 between saves */
     bool closing;
     rs_journal_state state;
     rs_error error;
@@ -55,6 +59,7 @@ static void write_waiting(rs_journal *journal, bool with_reports)
         reports = journal->reports;
         journal->reports = (rs_buffer){0};
     }
+    if (reports.size) journal->saving_since = rs_clock_now();
     int64_t added = journal->starts_added;
     rs_journal_state state = journal->state;
     pthread_mutex_unlock(&journal->mutex);
@@ -75,6 +80,7 @@ static void write_waiting(rs_journal *journal, bool with_reports)
     state.is_broken |= status != RS_OK;
     journal->state = state;
     journal->starts_written = added;
+    journal->saving_since = 0;
     pthread_cond_broadcast(&journal->changed);
 }
 
@@ -133,8 +139,12 @@ void rs_journal_add_starts(rs_journal *journal, const int64_t *rows, int64_t cou
 void rs_journal_await_starts(rs_journal *journal)
 {
     pthread_mutex_lock(&journal->mutex);
-    for (int64_t added = journal->starts_added; journal->starts_written < added;)
-        pthread_cond_wait(&journal->changed, &journal->mutex);
+    for (int64_t added = journal->starts_added; journal->starts_written < added;) {
+        double now = rs_clock_now(), since = journal->saving_since ? journal->saving_since : now;
+        if (now >= since + SLOW_SAVE_SECONDS) break;
+        struct timespec until = rs_clock_timespec(since + SLOW_SAVE_SECONDS);
+        pthread_cond_clockwait(&journal->changed, &journal->mutex, CLOCK_MONOTONIC, &until);
+    }
     pthread_mutex_unlock(&journal->mutex);
 }
 

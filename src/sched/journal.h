@@ -21,7 +21,7 @@ rs_status rs_journal_start(rs_journal **started, rs_store *store, rs_error *erro
 void rs_journal_add_report(rs_journal *journal, const rs_buffer *report);
 void rs_journal_add_starts(rs_journal *journal, const int64_t *rows, int64_t count);
 
-/* Returns when the starts so far are in the file. */
+/* Returns when the starts so far are in the file, or are held up by a slow save. */
 void rs_journal_await_starts(rs_journal *journal);
 
 rs_journal_state rs_journal_look(rs_journal *journal);

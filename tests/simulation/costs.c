@@ -9,7 +9,7 @@
 #define LONGEST_TIMED_SECONDS 30.0
 #define MODEL_ERROR 0.1 /* the standard deviation of a time's logarithm */
 
-static rs_point *points_of(const costs *self, const rs_plan_of_work *plan, const rs_piece *piece)
+rs_point *costs_points_of(const costs *self, const rs_plan_of_work *plan, const rs_piece *piece)
 {
     const rs_points *all = &self->study->points;
     rs_point *points = rs_alloc(piece->count, sizeof *points);
@@ -79,7 +79,7 @@ double costs_seconds(costs *self, const rs_plan_of_work *plan, const rs_piece *p
 {
     if (!self->samples || piece->ranks > 1 || piece->seconds > LONGEST_TIMED_SECONDS)
         return modelled_seconds(self, plan, piece);
-    rs_point *points = points_of(self, plan, piece);
+    rs_point *points = costs_points_of(self, plan, piece);
     uint64_t kind = kind_of(points, piece->count, self->samples);
     int64_t nanoseconds = rs_map_get(&self->timed, kind);
     if (nanoseconds < 0)
@@ -88,36 +88,4 @@ double costs_seconds(costs *self, const rs_plan_of_work *plan, const rs_piece *p
     require(nanoseconds >= 0, "out of memory");
     free(points);
     return 1e-9 * (double)nanoseconds;
-}
-
-/* A piece's last point is its largest. */
-static rs_piece last_point_of(const costs *self, const rs_plan_of_work *plan, rs_piece piece)
-{
-    rs_point *points = points_of(self, plan, &piece);
-    rs_entry *entries = rs_alloc(piece.count, sizeof *entries);
-    require(entries, "out of memory");
-    for (uint32_t i = 0; i < piece.count; i++) entries[i] = rs_entry_of(&points[i], i);
-    rs_shape whole = rs_shape_of(self->study->points.catalog, points, entries, piece.count);
-    rs_shape last = rs_shape_part(&whole, piece.count - 1, 1);
-    rs_route route = rs_plan_route(plan, &piece);
-    piece.seconds *=
-        rs_cost_seconds(&last, route, piece.ranks, piece.slab_rows, &rs_rates_nominal) /
-        rs_cost_seconds(&whole, route, piece.ranks, piece.slab_rows, &rs_rates_nominal);
-    piece.first += piece.count - 1;
-    piece.count = 1;
-    free(entries);
-    free(points);
-    return piece;
-}
-
-double costs_longest_point(costs *self, const rs_plan_of_work *plan)
-{
-    double longest = 0;
-    for (const rs_piece *piece = plan->pieces; piece < plan->pieces + plan->piece_count; piece++) {
-        double whole = costs_seconds(self, plan, piece);
-        if (whole <= longest) continue;
-        rs_piece last = last_point_of(self, plan, *piece);
-        longest = fmax(longest, fmin(whole, costs_seconds(self, plan, &last)));
-    }
-    return longest;
 }

@@ -19,8 +19,8 @@ typedef struct {
  * half a minute, takes the planner's estimate with a random error. */
 double costs_seconds(costs *self, const rs_plan_of_work *plan, const rs_piece *piece);
 
-/* The longest that any one point takes alone, on the ranks that the plan gives it. */
-double costs_longest_point(costs *self, const rs_plan_of_work *plan);
+/* The caller frees them. */
+rs_point *costs_points_of(const costs *self, const rs_plan_of_work *plan, const rs_piece *piece);
 
 /* Exits with the message unless the condition holds. */
 static inline void require(bool condition, const char *message)

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "cluster.h"
+#include "ideal.h"
 #include "solve/blas.h"
 
 #define USAGE "usage: simulation measured|modelled JOB [LEAST_SHARE_OF_IDEAL]"
@@ -20,37 +21,35 @@ static rs_plan_of_work plan_for(rs_study *study, int ranks, double memory_bytes)
     return plan;
 }
 
-/* On one rank with memory enough, where nothing is repeated and no team formed. It probes no more
- * than the plan for so many workers does, so that both make the same estimates. */
-static double serial_seconds(rs_study *study, costs *times, int workers)
+/* On one rank with memory enough, where nothing is repeated and no team formed. It probes as much
+ * as a cluster's plan does, so that both make the same estimates. */
+static rs_plan_of_work serial_plan(rs_study *study)
 {
-    double probe_share = study->machine.probe_share, seconds = 0;
-    study->machine.probe_share /= workers;
+    study->machine.probe_share /= RS_MOST_PROBE_WORKERS;
     rs_plan_of_work plan = plan_for(study, 1, 1e13);
-    study->machine.probe_share = probe_share;
-    for (int64_t i = 0; i < plan.piece_count; i++)
-        seconds += costs_seconds(times, &plan, &plan.pieces[i]);
-    rs_plan_release(&plan);
-    return seconds;
+    study->machine.probe_share *= RS_MOST_PROBE_WORKERS;
+    return plan;
 }
 
 /* Returns the efficiency as a share of the ideal. */
-static double simulate(rs_study *study, costs *times, int workers)
+static double simulate(rs_study *study, costs *times, const rs_plan_of_work *serial, int workers)
 {
-    double serial = serial_seconds(study, times, workers), start = rs_clock_now();
+    double work = 0;
+    for (int64_t i = 0; i < serial->piece_count; i++)
+        work += costs_seconds(times, serial, &serial->pieces[i]);
+    double start = rs_clock_now();
     rs_plan_of_work plan = plan_for(study, workers + 1, MEMORY_BYTES);
     double planning = rs_clock_now() - start;
     cluster_run run = cluster_simulate(&plan, workers + 1, times);
-    double longest = costs_longest_point(times, &plan), fair = serial / workers;
-    double efficiency = fair / run.wall_seconds, ideal = fair / fmax(fair, longest);
-    printf("%7d %9.0f %8" PRId64 " %5d %9.2f %9.1f%% %6.1f%% %8.2f %6.2fx %5.1f%% %6.1f%% %8.2f %9.2f\n",
-           workers, serial, plan.piece_count, plan.pieces->ranks, run.wall_seconds, 100 * efficiency,
-           100 * ideal, longest, run.core_seconds / serial,
+    double ideal = ideal_seconds(times, serial, &study->machine), fair = work / workers;
+    printf("%7d %9.0f %8" PRId64 " %5d %9.2f %9.1f%% %6.1f%% %6.2fx %5.1f%% %6.1f%% %8.2f %9.2f\n",
+           workers, work, plan.piece_count, plan.pieces->ranks, run.wall_seconds,
+           100 * fair / run.wall_seconds, 100 * fair / ideal, run.core_seconds / work,
            100 * run.core_seconds / (workers * run.wall_seconds),
            100 * run.serving_seconds / run.wall_seconds, planning, plan.wall_seconds);
     fflush(stdout);
     rs_plan_release(&plan);
-    return efficiency / ideal;
+    return ideal / run.wall_seconds;
 }
 
 int main(int argc, char **argv)
@@ -67,13 +66,15 @@ int main(int argc, char **argv)
     rs_error error;
     require(rs_study_load(&study, &options, &error) == RS_OK, error.message);
     costs times = {.study = &study, .samples = measured ? SAMPLES : 0};
+    rs_plan_of_work serial = serial_plan(&study);
     double worst = INFINITY;
 
     static const int sizes[] = {64, 1024, 4096};
-    puts("workers  one rank   pieces  team   seconds efficiency   ideal  longest    work   busy  rank 0 "
+    puts("workers  one rank   pieces  team   seconds efficiency   ideal    work   busy  rank 0 "
          "planning  forecast");
     for (int i = 0; i < RS_COUNT(sizes); i++)
-        worst = fmin(worst, simulate(&study, &times, sizes[i]));
+        worst = fmin(worst, simulate(&study, &times, &serial, sizes[i]));
+    rs_plan_release(&serial);
     rs_map_release(&times.timed);
     rs_study_release(&study);
     require(worst >= least, "the efficiency is too far below the ideal");

@@ -113,6 +113,20 @@ static void a_family_is_split_among_idle_ranks(void **state)
     rs_plan_release(&eight);
 }
 
+static void only_the_families_of_a_short_last_round_are_cut(void **state)
+{
+    (void)state;
+    const char *job = CHIRP "N: 5000\nM: {from: 100, to: 2000, step: 100}\nseed: {from: 1, to: 80}";
+    rs_plan_of_work one = plan_of(job, machine_of(1, GB, 0));
+    rs_plan_of_work many = plan_of(job, machine_of(65, GB, 0));
+    int whole = 0;
+    for (int64_t i = 0; i < many.piece_count; i++) whole += many.pieces[i].count == 20;
+    assert_int_equal(whole, 64);
+    assert_true(one.wall_seconds > 0.9 * 64 * many.wall_seconds);
+    rs_plan_release(&one);
+    rs_plan_release(&many);
+}
+
 static void memory_does_not_grow_with_the_rows(void **state)
 {
     (void)state;
@@ -152,7 +166,7 @@ static void a_team_waits_for_its_last_member_and_not_for_rank_0(void **state)
                          {.seconds = 3, .ranks = 2},
                          {.seconds = 1, .ranks = 4},
                          {.seconds = 5, .ranks = 2}};
-    assert_near(rs_timeline_wall_seconds(pieces, 4, 0, &four, scratch), 1 + 5 + 3, 0);
+    assert_near(rs_timeline_wall_seconds(pieces, 4, 0, &four, scratch, NULL), 1 + 5 + 3, 0);
 }
 
 static int draw(uint64_t *state, int low, int high)
@@ -194,7 +208,8 @@ static void any_plan_holds_each_point_once_and_fits(void **state)
         int widths = draw(&random, 2, 12), seeds = draw(&random, 1, 9);
         snprintf(job, sizeof job,
                  CHIRP "N: [%d, %d]\nM: {from: 1, to: %d, count: %d}\nridge: [0, 1]\n"
-                       "seed: {from: 1, to: %d}", rows / 2, rows, width, widths, seeds);
+                       "seed: {from: 1, to: %d}",
+                 rows / 2, rows, width, widths, seeds);
         int ranks = draw(&random, 2, 300);
         rs_machine machine = machine_of(ranks, draw(&random, 50, 8000) * MB, trial % 3);
         rs_sweep *sweep = load(job);
@@ -224,6 +239,7 @@ int main(void)
         cmocka_unit_test(teams_are_forced_on_two_ranks_or_more),
         cmocka_unit_test(only_the_widths_that_need_it_go_to_a_team),
         cmocka_unit_test(a_family_is_split_among_idle_ranks),
+        cmocka_unit_test(only_the_families_of_a_short_last_round_are_cut),
         cmocka_unit_test(memory_does_not_grow_with_the_rows),
         cmocka_unit_test(a_refusal_names_ranks_that_do_for_the_whole_job),
         cmocka_unit_test(a_team_waits_for_its_last_member_and_not_for_rank_0),
