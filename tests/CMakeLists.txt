@@ -15,6 +15,8 @@ endforeach()
 
 add_executable(simulation simulation/main.c simulation/cluster.c simulation/costs.c simulation/ideal.c)
 target_link_libraries(simulation PRIVATE engine)
+add_test(NAME simulation COMMAND simulation modelled ${CMAKE_CURRENT_SOURCE_DIR}/simulation/mix.yaml 0.6)
+set_tests_properties(simulation PROPERTIES LABELS system TIMEOUT 300)
 
 find_package(Python3 3.10 COMPONENTS Interpreter)
 if(NOT Python3_FOUND OR NOT MPIEXEC_EXECUTABLE)

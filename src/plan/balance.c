@@ -9,7 +9,8 @@
 #define CLEAR_GAIN 0.97
 
 typedef struct {
-    double all, late; /* seconds */
+    double all, late;    /* seconds */
+    const bool *is_late; /* by family; NULL if none is */
 } limits;
 
 typedef struct {
@@ -20,7 +21,6 @@ typedef struct {
     rs_divider *divider;
     const rs_families *families;
     const int64_t *firsts;
-    bool *is_late;
     int64_t count, short_count;
     double short_seconds, short_peak_bytes, fair_seconds;
     double *heap, *ends;
@@ -38,8 +38,8 @@ static rs_status try_limits(balancer *self, limits limit, rs_error *error)
     divider->peak_bytes = self->short_peak_bytes;
     for (int64_t i = 0; i < self->count; i++) {
         rs_shape family = rs_families_shape(self->families, self->firsts[i]);
-        rs_status status =
-            rs_divide(divider, &family, self->is_late[i] ? limit.late : limit.all, error);
+        rs_status status = rs_divide(
+            divider, &family, limit.is_late && limit.is_late[i] ? limit.late : limit.all, error);
         if (status != RS_OK) return status;
     }
     rs_piece *pieces = divider->pieces + self->short_count;
@@ -82,13 +82,13 @@ static double next_multiple(double multiple)
 static rs_status limit_all(balancer *self, rs_error *error)
 {
     double limit = INFINITY;
-    rs_status status = try_limits(self, (limits){limit, limit}, error);
+    rs_status status = try_limits(self, (limits){.all = limit}, error);
     while (status == RS_OK && is_worth_lowering(self, limit)) {
         double multiple =
             next_multiple(0.999 * fmin(limit, self->last.longest) / self->fair_seconds);
         if (multiple == 0) break;
         limit = fmax(multiple * self->fair_seconds, RS_SHORTEST_SECONDS);
-        status = try_limits(self, (limits){limit, limit}, error);
+        status = try_limits(self, (limits){.all = limit}, error);
     }
     return status;
 }
@@ -105,26 +105,26 @@ static int64_t family_of(const balancer *self, const rs_piece *piece)
 
 /* Marks the families that end, in the last try, after the mean. Returns their longest such piece.
  */
-static double mark_late(balancer *self)
+static double mark_late(const balancer *self, bool *is_late)
 {
     double longest = 0;
     for (int64_t i = self->short_count; i < self->divider->count; i++) {
         const rs_piece *piece = &self->divider->pieces[i];
         if (self->ends[i - self->short_count] <= self->last.mean) continue;
-        self->is_late[family_of(self, piece)] = true;
+        is_late[family_of(self, piece)] = true;
         longest = fmax(longest, piece->seconds);
     }
     return longest;
 }
 
 /* With 100 equal families on 64 workers, say, only the 36 of the second round need cutting. */
-static rs_status limit_late(balancer *self, rs_error *error)
+static rs_status limit_late(balancer *self, double all, bool *is_late, rs_error *error)
 {
-    limits limit = self->best;
+    limits limit = {all, all, is_late};
     rs_status status = try_limits(self, limit, error);
     if (status != RS_OK || self->last.mean > CLEAR_GAIN * self->last.wall) return status;
-    double longest = mark_late(self);
-    for (int tenths = 9; status == RS_OK && tenths > 1 && is_worth_lowering(self, limit.late);
+    double longest = mark_late(self, is_late);
+    for (int tenths = 9; status == RS_OK && tenths > 0 && is_worth_lowering(self, limit.late);
          tenths--) {
         limit.late = fmax(0.1 * tenths * longest, RS_SHORTEST_SECONDS);
         status = try_limits(self, limit, error);
@@ -138,7 +138,6 @@ rs_status rs_balance(rs_divider *divider, const rs_families *families, const int
     balancer self = {.divider = divider,
                      .families = families,
                      .firsts = firsts,
-                     .is_late = rs_alloc(count, sizeof(bool)),
                      .count = count,
                      .short_count = divider->count,
                      .short_seconds = rs_timeline_core_seconds(divider->pieces, divider->count),
@@ -146,10 +145,14 @@ rs_status rs_balance(rs_divider *divider, const rs_families *families, const int
                      .fair_seconds = fair_seconds,
                      .heap = rs_alloc(divider->router.machine->workers, sizeof(double)),
                      .best_outcome.wall = INFINITY};
-    rs_status status = self.is_late && self.heap ? limit_all(&self, error) : rs_no_memory(error);
-    if (status == RS_OK) status = limit_late(&self, error);
+    bool *is_late = rs_alloc(2 * count, sizeof *is_late);
+    rs_status status = is_late && self.heap ? limit_all(&self, error) : rs_no_memory(error);
+    double all = self.best.all;
+    if (status == RS_OK) status = limit_late(&self, all, is_late, error);
+    if (status == RS_OK && isfinite(all))
+        status = limit_late(&self, INFINITY, is_late + count, error);
     if (status == RS_OK) status = try_limits(&self, self.best, error);
-    free(self.is_late);
+    free(is_late);
     free(self.heap);
     free(self.ends);
     return status;

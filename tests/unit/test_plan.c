@@ -113,18 +113,20 @@ static void a_family_is_split_among_idle_ranks(void **state)
     rs_plan_release(&eight);
 }
 
-static void only_the_families_of_a_short_last_round_are_cut(void **state)
+static void a_short_last_round_of_families_is_cut_to_fill_the_workers(void **state)
 {
     (void)state;
-    const char *job = CHIRP "N: 5000\nM: {from: 100, to: 2000, step: 100}\nseed: {from: 1, to: 80}";
-    rs_plan_of_work one = plan_of(job, machine_of(1, GB, 0));
-    rs_plan_of_work many = plan_of(job, machine_of(65, GB, 0));
-    int whole = 0;
-    for (int64_t i = 0; i < many.piece_count; i++) whole += many.pieces[i].count == 20;
-    assert_int_equal(whole, 64);
-    assert_true(one.wall_seconds > 0.9 * 64 * many.wall_seconds);
-    rs_plan_release(&one);
-    rs_plan_release(&many);
+    for (int seeds = 65; seeds < 700; seeds += seeds / 8) {
+        char job[200];
+        snprintf(job, sizeof job,
+                 CHIRP "N: 5000\nM: {from: 100, to: 2000, step: 100}\nseed: {from: 1, to: %d}",
+                 seeds);
+        rs_plan_of_work one = plan_of(job, machine_of(1, GB, 0));
+        rs_plan_of_work many = plan_of(job, machine_of(65, GB, 0));
+        assert_true(one.wall_seconds > 0.85 * 64 * many.wall_seconds);
+        rs_plan_release(&one);
+        rs_plan_release(&many);
+    }
 }
 
 static void memory_does_not_grow_with_the_rows(void **state)
@@ -239,7 +241,7 @@ int main(void)
         cmocka_unit_test(teams_are_forced_on_two_ranks_or_more),
         cmocka_unit_test(only_the_widths_that_need_it_go_to_a_team),
         cmocka_unit_test(a_family_is_split_among_idle_ranks),
-        cmocka_unit_test(only_the_families_of_a_short_last_round_are_cut),
+        cmocka_unit_test(a_short_last_round_of_families_is_cut_to_fill_the_workers),
         cmocka_unit_test(memory_does_not_grow_with_the_rows),
         cmocka_unit_test(a_refusal_names_ranks_that_do_for_the_whole_job),
         cmocka_unit_test(a_team_waits_for_its_last_member_and_not_for_rank_0),
