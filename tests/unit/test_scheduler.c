@@ -1,10 +1,13 @@
 #include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "api/study.h"
 #include "base/clock.h"
+#include "check.h"
 #include "sched/scheduler.h"
-#include "test_job.h"
+#include "solve/blas.h"
 
 #define JOB "target: bumps\nN: 2000\nM: 100\nseed: {from: 1, to: 200}"
 #define PATIENCE_SECONDS 20
@@ -48,6 +51,7 @@ static void ignore(void *context, const rs_tally *tally)
 static void work_goes_on_while_the_disk_hangs(void **state)
 {
     (void)state;
+    rs_blas_set_threads(1);
     char folder[] = "scheduler-XXXXXX";
     assert_true(mkdtemp(folder) && chdir(folder) == 0);
     FILE *job = fopen("job.yaml", "w");
