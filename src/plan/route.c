@@ -57,16 +57,22 @@ static rs_option smallest_that_fits(const rs_router *router, const rs_shape *sha
     return o;
 }
 
+/* Twice the ranks must save a tenth of the time. */
+static bool is_worthwhile(rs_option larger, rs_option smaller)
+{
+    return larger.seconds < smaller.seconds * pow((double)smaller.ranks / larger.ranks, 0.15);
+}
+
 rs_option rs_route_choose(const rs_router *router, const rs_shape *shape, double longest_seconds)
 {
     int most = rs_route_most_ranks(router);
-    rs_option least = smallest_that_fits(router, shape, most), best = least;
+    rs_option least = smallest_that_fits(router, shape, most), best = least, best_team = least;
     if (least.seconds < SHORTEST_TEAM_SECONDS) return least;
-    for (rs_option o = least; o.ranks < most && best.seconds > longest_seconds;) {
+    /* Well past the best team, messages outweigh work for good. */
+    for (rs_option o = least; o.ranks < most && o.ranks < 4 * best_team.ranks && best.seconds > longest_seconds;) {
         o = grow(router, shape, o, most);
-        /* Twice the ranks must save a tenth of the time. */
-        double worthwhile = best.seconds * pow((double)best.ranks / o.ranks, 0.15);
-        if (o.fits && o.seconds < fmin(worthwhile, TEAM_GAIN * least.seconds)) best = o;
+        if (best_team.ranks == 1 || is_worthwhile(o, best_team)) best_team = o;
+        if (o.fits && is_worthwhile(o, best) && o.seconds < TEAM_GAIN * least.seconds) best = o;
     }
     return best;
 }

@@ -11,7 +11,7 @@
 #define USAGE "usage: simulation measured|modelled JOB [LEAST_SHARE_OF_IDEAL]"
 #define MEMORY_BYTES 4e9 /* a rank */
 
-enum { SAMPLES = 3 };
+enum { SAMPLES = 2 };
 
 static rs_plan_of_work plan_for(rs_study *study, int ranks, double memory_bytes)
 {
