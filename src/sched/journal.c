@@ -140,7 +140,7 @@ void rs_journal_await_starts(rs_journal *journal)
 {
     pthread_mutex_lock(&journal->mutex);
     for (int64_t added = journal->starts_added; journal->starts_written < added;) {
-        double now = rs_clock_now(), since = journal->saving_since ? journal->saving_since : now;
+        double now = rs_clock_now(), since = journal->saving_since > 0 ? journal->saving_since : now;
         if (now >= since + SLOW_SAVE_SECONDS) break;
         struct timespec until = rs_clock_timespec(since + SLOW_SAVE_SECONDS);
         pthread_cond_clockwait(&journal->changed, &journal->mutex, CLOCK_MONOTONIC, &until);
