@@ -3,6 +3,13 @@ find_package(LAPACK REQUIRED)
 find_package(HDF5 1.10 REQUIRED COMPONENTS C HL)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
+# ScaLAPACK must be built for the same MPI. Its own CMake files are broken in Debian.
+set(RANDSWEEP_SCALAPACK "" CACHE STRING "The ScaLAPACK libraries to link, where pkg-config knows none")
+set(scalapack ${RANDSWEEP_SCALAPACK})
+if(NOT scalapack)
+  pkg_search_module(SCALAPACK REQUIRED scalapack-openmpi scalapack)
+  set(scalapack ${SCALAPACK_LINK_LIBRARIES})
+endif()
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
@@ -22,7 +29,7 @@ endif()
 add_library(engine STATIC ${sources})
 target_include_directories(engine PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(engine PRIVATE RS_VERSION="${PROJECT_VERSION}")
-target_link_libraries(engine PUBLIC MPI::MPI_C LAPACK::LAPACK HDF5::HDF5 ${HDF5_HL_LIBRARIES}
+target_link_libraries(engine PUBLIC ${scalapack} MPI::MPI_C LAPACK::LAPACK HDF5::HDF5 ${HDF5_HL_LIBRARIES}
                       PkgConfig::YAML PkgConfig::XXHASH Threads::Threads ${CMAKE_DL_LIBS} m)
 
 # The program links the engine, but sees only its public headers.

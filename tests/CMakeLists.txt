@@ -18,6 +18,19 @@ target_link_libraries(simulation PRIVATE engine)
 add_test(NAME simulation COMMAND simulation modelled ${CMAKE_CURRENT_SOURCE_DIR}/simulation/mix.yaml 0.6)
 set_tests_properties(simulation PROPERTIES LABELS system TIMEOUT 300)
 
+add_executable(test_team_solver team/test_team_solver.c)
+add_dependencies(unit_tests test_team_solver)
+target_link_libraries(test_team_solver PRIVATE engine PkgConfig::CMOCKA)
+# MPI keeps memory until the process ends, which is no leak of ours.
+set(team_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1
+    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    OMPI_MCA_mpi_yield_when_idle=1 ASAN_OPTIONS=detect_leaks=0)
+foreach(ranks 2 3 4 6)
+  add_test(NAME test_team_of_${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:test_team_solver>)
+  set_tests_properties(test_team_of_${ranks} PROPERTIES LABELS unit TIMEOUT 300 PROCESSORS ${ranks}
+    ENVIRONMENT "${team_environment}")
+endforeach()
+
 find_package(Python3 3.10 COMPONENTS Interpreter)
 if(NOT Python3_FOUND OR NOT MPIEXEC_EXECUTABLE)
   message(STATUS "The system tests are left out: they need mpiexec, and Python with tests/requirements.txt")

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "fit/batch.h"
 #include "fit/spectrum.h"
+#include "solve/team_solver.h"
 
 typedef struct {
     const rs_family *family;
@@ -123,7 +124,8 @@ static rs_fault prepare(fit *f)
     fault = rs_team_agree(family->team, fault);
     if (fault) return fault;
     f->problem.rhs = f->setup.y.columns;
-    return rs_solver_open(&f->solver, plain ? &rs_method_reference : &rs_method_local, &f->problem,
+    const rs_method *tuned = family->team->size > 1 ? &rs_method_team : &rs_method_local;
+    return rs_solver_open(&f->solver, plain ? &rs_method_reference : tuned, &f->problem,
                           family->team);
 }
 

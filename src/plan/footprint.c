@@ -30,7 +30,7 @@ static double solver_doubles(const rs_shape *shape, rs_route route, int ranks, i
     if (route == RS_ROUTE_REFERENCE) return rs_reference_doubles(shape->rows, shape->columns, rhs);
     bool one_slab = shape->heights == 1 && slab_rows >= shape->rows;
     if (route == RS_ROUTE_SCALAPACK)
-        return rs_team_doubles(shape->rows, shape->columns, rhs, slab_rows, ranks, one_slab,
+        return rs_team_doubles(shape->rows, shape->columns, rhs, slab_rows, ranks,
                                shape->matrices == 1);
     return rs_local_doubles(shape->rows, shape->columns, rhs, slab_rows, one_slab);
 }

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "plan/footprint.h"
+#include "solve/spread.h"
 
 /* For speed alone, a team gets only a piece that is this long, and must cut it to this share. */
 #define SHORTEST_TEAM_SECONDS 1.0
@@ -19,12 +20,15 @@ rs_option rs_route_on(const rs_router *router, const rs_shape *shape, int ranks)
     rs_footprint footprint =
         rs_footprint_of(shape, route, ranks, machine->memory_bytes - router->base_bytes);
     double bytes = router->base_bytes + footprint.bytes;
+    bool addressable =
+        ranks == 1 || rs_layout_is_addressable(shape->rows, shape->columns,
+                                               shape->responses * shape->outputs, ranks);
     return (rs_option){
         .ranks = ranks,
         .slab_rows = footprint.slab_rows,
         .seconds = rs_cost_seconds(shape, route, ranks, footprint.slab_rows, &machine->rates),
         .bytes = bytes,
-        .fits = bytes <= machine->memory_bytes && isfinite(bytes)};
+        .fits = bytes <= machine->memory_bytes && isfinite(bytes) && addressable};
 }
 
 static bool allows_teams(const rs_machine *machine)
@@ -69,7 +73,8 @@ rs_option rs_route_choose(const rs_router *router, const rs_shape *shape, double
     rs_option least = smallest_that_fits(router, shape, most), best = least, best_team = least;
     if (least.seconds < SHORTEST_TEAM_SECONDS) return least;
     /* Well past the best team, messages outweigh work for good. */
-    for (rs_option o = least; o.ranks < most && o.ranks < 4 * best_team.ranks && best.seconds > longest_seconds;) {
+    for (rs_option o = least;
+         o.ranks < most && o.ranks < 4 * best_team.ranks && best.seconds > longest_seconds;) {
         o = grow(router, shape, o, most);
         if (best_team.ranks == 1 || is_worthwhile(o, best_team)) best_team = o;
         if (o.fits && is_worthwhile(o, best) && o.seconds < TEAM_GAIN * least.seconds) best = o;
@@ -83,7 +88,7 @@ rs_status rs_route_refuse(const rs_router *router, const rs_shape *point, rs_err
     rs_option here = rs_route_on(router, point, rs_route_most_ranks(router));
     rs_option enough = smallest_that_fits(router, point, LARGEST_ADVISED_TEAM);
     char need[96] = "more memory than can be addressed", team[40] = "", remedy[128];
-    if (isfinite(here.bytes))
+    if (isfinite(here.bytes) && here.bytes > machine->memory_bytes)
         snprintf(need, sizeof need, "%s of memory", rs_bytes_text(here.bytes).text);
     if (here.ranks > 1) snprintf(team, sizeof team, " on each of %d ranks", here.ranks);
     if (enough.fits)

@@ -34,6 +34,12 @@ void rs_matrix_transpose(rs_matrix from, rs_matrix to)
                 *rs_at(to, j, i) = *rs_at(from, i, j);
 }
 
+void rs_matrix_add(double factor, rs_matrix from, rs_matrix to)
+{
+    for (int64_t j = 0; j < from.columns; j++)
+        for (int64_t i = 0; i < from.rows; i++) *rs_at(to, i, j) += factor * *rs_at(from, i, j);
+}
+
 void rs_matrix_keep_upper(rs_matrix a)
 {
     for (int64_t j = 0; j < rs_min(a.columns, a.rows - 1); j++)

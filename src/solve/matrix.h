@@ -44,6 +44,9 @@ void rs_matrix_zero(rs_matrix a);
 void rs_matrix_copy(rs_matrix from, rs_matrix to);
 void rs_matrix_transpose(rs_matrix from, rs_matrix to);
 
+/* to += factor·from */
+void rs_matrix_add(double factor, rs_matrix from, rs_matrix to);
+
 /* Zeroes what lies below the diagonal. */
 void rs_matrix_keep_upper(rs_matrix a);
 

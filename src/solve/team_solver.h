@@ -9,6 +9,6 @@ extern const rs_method rs_method_team;
 /* An upper bound on what one member holds, in doubles, without the core, which each holds whole.
  * `slab_rows` counts the rows of all members. `one_matrix`: there is one height and one width. */
 double rs_team_doubles(int64_t rows, int64_t columns, int64_t rhs, int64_t slab_rows, int ranks,
-                       bool one_slab, bool one_matrix);
+                       bool one_matrix);
 
 #endif

@@ -66,10 +66,21 @@ void rs_team_sum(const rs_team *team, double *values, int64_t count)
                       MPI_SUM, team->comm);
 }
 
-void rs_team_share_bytes(const rs_team *team, void *bytes, int64_t size)
+int64_t rs_team_least(const rs_team *team, int64_t mine)
+{
+    if (team->size > 1) MPI_Allreduce(MPI_IN_PLACE, &mine, 1, MPI_INT64_T, MPI_MIN, team->comm);
+    return mine;
+}
+
+void rs_team_share_from(const rs_team *team, int member, void *bytes, int64_t size)
 {
     for (int64_t at = 0; team->size > 1 && at < size; at += CHUNK)
-        MPI_Bcast((char *)bytes + at, (int)rs_min(CHUNK, size - at), MPI_BYTE, 0, team->comm);
+        MPI_Bcast((char *)bytes + at, (int)rs_min(CHUNK, size - at), MPI_BYTE, member, team->comm);
+}
+
+void rs_team_share_bytes(const rs_team *team, void *bytes, int64_t size)
+{
+    rs_team_share_from(team, 0, bytes, size);
 }
 
 void rs_team_share(const rs_team *team, double *values, int64_t count)

@@ -47,6 +47,9 @@ static inline rs_fault rs_team_agree(const rs_team *team, rs_fault mine)
 void rs_team_sum(const rs_team *team, double *values, int64_t count);
 void rs_team_share(const rs_team *team, double *values, int64_t count);
 void rs_team_share_bytes(const rs_team *team, void *bytes, int64_t size);
+void rs_team_share_from(const rs_team *team, int member, void *bytes, int64_t size);
+
+int64_t rs_team_least(const rs_team *team, int64_t mine);
 
 /* Every member's buffer becomes a copy of member 0's. False on all if one ran out of memory. */
 bool rs_team_share_buffer(const rs_team *team, rs_buffer *buffer);

@@ -127,6 +127,9 @@ def assert_same_answers(some, others):
         fewest, most = _count_above(values, some["cutoff"][row])
         assert fewest <= others["rank"][twin] <= most
         if others["rank"][twin] == some["rank"][row]:
+            # The error of an exact fit is all rounding, which this bounds.
+            size = some["sigma_max"][row] * some["beta_norm"][row] / np.sqrt(some["N"][row])
             for part, tolerance in ERROR_TOLERANCES.items():
                 name = f"rmse_{part}"
-                assert others[name][twin] == pytest.approx(some[name][row], rel=tolerance), name
+                wanted = pytest.approx(some[name][row], rel=tolerance, abs=8 * EPSILON * size)
+                assert others[name][twin] == wanted, name

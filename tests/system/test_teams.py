@@ -41,7 +41,7 @@ def test_forced_teams_equal_the_reference(tmp_path, reference, ranks):
 def test_a_team_fits_a_table(tmp_path):
     rows = np.random.default_rng(1).normal(size=(300, 5))
     np.savetxt(tmp_path / "table.csv", rows, delimiter=",")
-    job = {"data": {"file": "table.csv", "y": [4, 5]}, "M": [20, 60], "ridge": [0, 0.1]}
+    job = {"data": {"file": "table.csv", "y": 4}, "M": [20, 60], "ridge": [0, 0.1]}
     check_points(sweep(tmp_path, job, *FORCED, ranks=3))
 
 

@@ -1,0 +1,22 @@
+/* The ScaLAPACK routines in use, which come without a header. */
+#ifndef RS_SOLVE_SCALAPACK_H
+#define RS_SOLVE_SCALAPACK_H
+
+#include "solve/fortran.h"
+
+/* The four arguments that stand for a whole rs_spread, and their types. */
+#define WHOLE(a) (a)->part.values, INT(1), INT(1), (a)->descriptor
+#define SPREAD(a) double *a, in i##a, in j##a, in desc##a /* NOLINT(bugprone-macro-parentheses) */
+
+void pdgeqrf_(in m, in n, SPREAD(a), double *tau, double *work, in lwork, int *info);
+void pdgelqf_(in m, in n, SPREAD(a), double *tau, double *work, in lwork, int *info);
+void pdormqr_(flag side, flag trans, in m, in n, in k, SPREAD(a), const double *tau, SPREAD(c),
+              double *work, in lwork, int *info, size_t, size_t);
+void pdormlq_(flag side, flag trans, in m, in n, in k, SPREAD(a), const double *tau, SPREAD(c),
+              double *work, in lwork, int *info, size_t, size_t);
+void pdgebrd_(in m, in n, SPREAD(a), double *d, double *e, double *tauq, double *taup, double *work,
+              in lwork, int *info);
+void pdormbr_(flag vect, flag side, flag trans, in m, in n, in k, SPREAD(a), const double *tau,
+              SPREAD(c), double *work, in lwork, int *info, size_t, size_t, size_t);
+
+#endif

@@ -1,0 +1,61 @@
+/* A matrix that is dealt out over a team, block-cyclically. */
+#ifndef RS_SOLVE_SPREAD_H
+#define RS_SOLVE_SPREAD_H
+
+#include "solve/matrix.h"
+#include "solve/tiling.h"
+#include "team/grid.h"
+
+/* What all the matrices of one solver have in common. */
+typedef struct {
+    rs_grid grid;
+    rs_cycle down, across;
+    int64_t panel;
+    double *work; /* enough for any ScaLAPACK call on them */
+    int64_t work_size;
+} rs_layout;
+
+/* Like rs_matrix, a view. */
+typedef struct {
+    const rs_layout *layout;
+    int64_t rows, columns;
+    rs_matrix part; /* this member's entries */
+    int descriptor[9];
+} rs_spread;
+
+/* Solutions that are turned into output weights at once. */
+enum { RS_SPREAD_BATCH = 256 };
+
+/* For an H of this shape. Collective, but the fault is this member's alone. */
+rs_fault rs_layout_create(rs_layout *layout, const rs_team *team, int64_t rows, int64_t columns,
+                          int64_t rhs);
+void rs_layout_release(rs_layout *layout);
+
+/* Whether ScaLAPACK's 32-bit indices reach all of each member's part. */
+bool rs_layout_is_addressable(int64_t rows, int64_t columns, int64_t rhs, int ranks);
+
+/* The size of `work`. */
+double rs_layout_doubles(rs_tiling tiling, int64_t rows, int64_t columns, int64_t rhs);
+
+/* Zeroed. `part.values` is NULL if memory ran out. */
+rs_spread rs_spread_alloc(const rs_layout *layout, int64_t rows, int64_t columns);
+void rs_spread_release(rs_spread *a);
+
+rs_spread rs_spread_leading(rs_spread a, int64_t rows, int64_t columns);
+
+/* NULL where another member holds the entry. */
+double *rs_spread_at(rs_spread a, int64_t row, int64_t column);
+
+/* Zeroes what lies below the diagonal, or above it. */
+void rs_spread_keep_upper(rs_spread a);
+void rs_spread_keep_lower(rs_spread a);
+
+/* Between `a` and a matrix that every member holds whole, which `op` 'T' transposes. Gathering is
+ * collective. */
+void rs_spread_deal(rs_matrix whole, char op, rs_spread a);
+void rs_spread_gather(rs_spread a, char op, rs_matrix whole);
+
+/* Every member gets the sum of all members' `a`, each of which has the same `ld`. */
+void rs_matrix_sum(const rs_team *team, rs_matrix a);
+
+#endif

@@ -1,0 +1,86 @@
+/* The solver's contract on real teams. It runs under mpiexec, at several sizes. */
+#include "../unit/solver_contract.h"
+
+#include <sys/resource.h>
+
+#include "solve/blas.h"
+#include "solve/team_solver.h"
+#include "solve/tiling.h"
+
+/* Tall, square and wide: each gets another grid. */
+static void solves_on_every_grid(void **state)
+{
+    check_example(*state, (example){.heights = {1100}, .widths = {135}, .slab_rows = 400});
+    check_example(*state, (example){.heights = {65, 200}, .widths = {64, 129, 200}, .rhs = 70});
+    check_example(*state, (example){.heights = {140}, .widths = {700}, .rank = 30});
+}
+
+static void parts_cover_a_matrix_once(void **state)
+{
+    int ranks = ((const contract *)*state)->team->size;
+    for (int64_t rows = 1; rows < 3000; rows = 3 * rows + 1) {
+        for (int64_t columns = 1; columns < 3000; columns = 5 * columns + 2) {
+            int64_t entries = 0;
+            for (int rank = 0; rank < ranks; rank++) {
+                rs_tiling t = rs_tiling_of(rows, columns, ranks, rank);
+                int64_t held = rs_cycle_held(t.down, rows);
+                entries += held * rs_cycle_held(t.across, columns);
+                for (int64_t i = 0; i < held; i++)
+                    assert_int_equal(rs_cycle_owner(t.down, rs_cycle_index(t.down, i)),
+                                     t.down.place);
+            }
+            assert_int_equal(entries, rows * columns);
+        }
+    }
+}
+
+static rs_fault open_with_size(const contract *c, int64_t size)
+{
+    rs_problem problem = {&size, &size, 1, 1, .rhs = 1, .slab_rows = 1000};
+    rs_solver solver;
+    rs_fault fault = rs_solver_open(&solver, c->method, &problem, c->team);
+    rs_solver_close(&solver);
+    return fault;
+}
+
+static void refuses_parts_past_32_bits(void **state)
+{
+    assert_int_equal(open_with_size(*state, 200000), RS_FAULT_TOO_LARGE);
+}
+
+static void one_member_without_memory_fails_all(void **state)
+{
+    const contract *c = *state;
+#ifdef __SANITIZE_ADDRESS__
+    skip(); /* the sanitizer ends a process that cannot map memory */
+#endif
+    struct rlimit before;
+    getrlimit(RLIMIT_DATA, &before);
+    if (c->team->rank == c->team->size - 1)
+        setrlimit(RLIMIT_DATA, &(struct rlimit){1 << 20, before.rlim_max});
+    rs_fault fault = open_with_size(c, 6000);
+    setrlimit(RLIMIT_DATA, &before);
+    assert_int_equal(fault, RS_FAULT_NO_MEMORY);
+    check_example(c, (example){.heights = {40}, .widths = {10}});
+}
+
+int main(void)
+{
+    MPI_Init(NULL, NULL);
+    rs_blas_set_threads(1);
+    setenv("CMOCKA_TEST_ABORT", "1", 1); /* a member that went on alone would hang the others */
+    rs_team team = rs_team_of(MPI_COMM_WORLD);
+    contract c = {&rs_method_team, &team};
+    const struct CMUnitTest tests[] = {
+        CONTRACT_TESTS(&c),
+        cmocka_unit_test_prestate(solves_on_every_grid, &c),
+        cmocka_unit_test_prestate(parts_cover_a_matrix_once, &c),
+        cmocka_unit_test_prestate(refuses_parts_past_32_bits, &c),
+
+        cmocka_unit_test_prestate(one_member_without_memory_fails_all, &c),
+
+    };
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    MPI_Finalize();
+    return failed;
+}
