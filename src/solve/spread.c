@@ -47,10 +47,11 @@ rs_spread rs_spread_alloc(const rs_layout *layout, int64_t rows, int64_t columns
     rs_matrix part = rs_matrix_alloc(rs_cycle_held(layout->down, rows), rs_max(held, 1));
     part.columns = held;
     if (part.values) rs_matrix_zero(part);
-    int block = (int)layout->down.block;
+    /* In a matrix of one row, ScaLAPACK takes a column vector for a row, and hangs. */
+    int block = (int)layout->down.block, height = (int)rs_max(rows, 2);
     return (rs_spread){layout, rows, columns, part,
-                       .descriptor = {1, layout->grid.context, (int)rows, (int)columns, block,
-                                      block, 0, 0, (int)part.ld}};
+                       .descriptor = {1, layout->grid.context, height, (int)columns, block, block,
+                                      0, 0, (int)part.ld}};
 }
 
 void rs_spread_release(rs_spread *a)
