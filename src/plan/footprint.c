@@ -44,8 +44,8 @@ static double bytes_with(const rs_shape *shape, rs_route route, int ranks, int64
     double network = columns * (double)(shape->inputs + 1) + 2 * (double)shape->table_rows;
     /* The weights twice, and the spectra twice, of the solutions that wait; and the tiles. */
     double waiting = (double)batch * (2 * columns + 2 * (double)order + 2 * RS_TILE_ROWS);
-    return 8 * (solver_doubles(shape, route, ranks, slab_rows) +
-                rs_core_doubles(order, rhs, batch) + loaded + network + waiting) +
+    return 8 * (solver_doubles(shape, route, ranks, slab_rows) + rs_core_doubles(order, rhs) +
+                loaded + network + waiting) +
            1024 * (double)shape->count + BLAS_BYTES_PER_COLUMN * fmin(columns / ranks, 16384);
 }
 

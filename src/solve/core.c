@@ -56,17 +56,6 @@ static rs_fault decompose(rs_core *core)
     return RS_FAULT_NONE;
 }
 
-/* No diagonal entry is below the smallest singular value, nor above the largest. */
-static bool surely_truncates(const rs_core *core, double cutoff)
-{
-    double smallest = INFINITY, largest = 0;
-    for (int64_t i = 0; i < core->order; i++) {
-        smallest = fmin(smallest, fabs(core->d[i]));
-        largest = fmax(largest, fabs(core->d[i]));
-    }
-    return smallest < cutoff * largest;
-}
-
 static bool find_values_alone(rs_core *core)
 {
     int64_t n = core->order;
@@ -79,14 +68,13 @@ static bool find_values_alone(rs_core *core)
     return info == 0;
 }
 
-rs_fault rs_core_analyse(rs_core *core, double cutoff)
+rs_fault rs_core_analyse(rs_core *core)
 {
     if (!rs_matrix_is_finite(rs_matrix_of(core->d, core->order, 2))) return RS_FAULT_OVERFLOW;
     memcpy(core->values, core->d, core->order * sizeof *core->values);
     if (core->diagonal || core->order == 0) return RS_FAULT_NONE;
-    /* The full SVD blurs values near ε·σ₁, which a cut-off that low must see as they are. */
-    bool skip = cutoff > 1e-15 && surely_truncates(core, cutoff);
-    if (!skip && find_values_alone(core)) return RS_FAULT_NONE;
+    core->exact = find_values_alone(core);
+    if (core->exact) return RS_FAULT_NONE;
     rs_fault fault = decompose(core);
     for (int64_t i = 0; !fault && i < core->order; i++)
         core->values[i] = core->svd.values[core->position[i]];
@@ -121,29 +109,54 @@ static void apply_filter(const rs_core *core, rs_filter filter, double *z)
     }
 }
 
+static rs_fault solve_by_vectors(rs_core *core, rs_filter filter, double *work, double *x)
+{
+    rs_fault fault = decompose(core);
+    if (fault) return fault;
+    apply_filter(core, filter, work);
+    rs_bidiagonal_svd_expand(&core->svd, rs_matrix_of(work, core->order, 1),
+                             rs_matrix_of(x, core->order, 1));
+    return RS_FAULT_NONE;
+}
+
+static rs_fault solve_truncated(rs_core *core, rs_filter filter, double *work, double *x)
+{
+    int64_t n = core->order;
+    const double *edge = core->values + filter.kept;
+    if (core->cut_kept != filter.kept) {
+        /* Values from the full SVD are not exact enough to place a gap. */
+        if (!core->exact || !rs_truncation_design(&core->cut, core->values[0], edge[-1], edge[0]))
+            return solve_by_vectors(core, filter, work, x);
+        core->cut_kept = filter.kept;
+    }
+    double share = rs_truncation_solve(&core->cut, n, core->d, core->e,
+                                       rs_at(core->c, 0, filter.rhs), filter.ridge, work, x);
+    if (share == 0) return RS_FAULT_NONE;
+    solve_whole(core, filter, work + n, work);
+    for (int64_t i = 0; i < n; i++) x[i] += share * work[i];
+    return RS_FAULT_NONE;
+}
+
 rs_fault rs_core_solve(rs_core *core, const rs_filter *filters, rs_matrix x)
 {
-    if (core->diagonal) {
-        for (int64_t j = 0; j < x.columns; j++) apply_filter(core, filters[j], rs_at(x, 0, j));
-        return RS_FAULT_NONE;
+    double *work = rs_alloc_doubles(core->order, RS_TRUNCATION_WORK);
+    rs_fault fault = work ? RS_FAULT_NONE : RS_FAULT_NO_MEMORY;
+    for (int64_t j = 0; !fault && j < x.columns; j++) {
+        if (filters[j].kept == 0)
+            rs_matrix_zero(rs_columns(x, j, 1));
+        else if (core->diagonal)
+            apply_filter(core, filters[j], rs_at(x, 0, j));
+        else if (filters[j].kept == core->order)
+            solve_whole(core, filters[j], work, rs_at(x, 0, j));
+        else
+            fault = solve_truncated(core, filters[j], work, rs_at(x, 0, j));
     }
-    bool truncates = false;
-    for (int64_t j = 0; j < x.columns; j++) truncates |= filters[j].kept < core->order;
-
-    rs_matrix z = rs_matrix_alloc(core->order, x.columns);
-    rs_fault fault = !z.values ? RS_FAULT_NO_MEMORY : truncates ? decompose(core) : RS_FAULT_NONE;
-    if (!fault && truncates) {
-        for (int64_t j = 0; j < x.columns; j++) apply_filter(core, filters[j], rs_at(z, 0, j));
-        rs_bidiagonal_svd_expand(&core->svd, z, x);
-    }
-    for (int64_t j = 0; !fault && j < x.columns; j++)
-        if (filters[j].kept == core->order) solve_whole(core, filters[j], z.values, rs_at(x, 0, j));
-    free(z.values);
+    free(work);
     return fault;
 }
 
-double rs_core_doubles(int64_t order, int64_t rhs, int64_t filters)
+double rs_core_doubles(int64_t order, int64_t rhs)
 {
     double factored = 80 + 10 * log2((double)order + 1);
-    return (double)(order + 16) * (factored + (double)(3 * rhs + filters));
+    return (double)(order + 16) * (factored + (double)(3 * rhs + RS_TRUNCATION_WORK));
 }

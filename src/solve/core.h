@@ -4,6 +4,7 @@
 #define RS_SOLVE_CORE_H
 
 #include "solve/bidiagonal_svd.h"
+#include "solve/truncation.h"
 
 typedef struct {
     int64_t rhs;  /* the column of Y */
@@ -17,8 +18,12 @@ typedef struct {
     rs_matrix c;
     bool diagonal; /* the solver went all the way: `d` is the spectrum, descending */
 
-    double *values;        /* the singular values, descending */
-    rs_bidiagonal_svd svd; /* made only if a filter truncates */
+    double *values; /* the singular values, descending */
+    bool exact;     /* each has full relative accuracy */
+    rs_truncation cut;
+    int64_t cut_kept; /* what `cut` was last designed for */
+
+    rs_bidiagonal_svd svd; /* made only where there is no other way */
     int64_t *position;     /* of each of `values` in svd.values */
     rs_matrix projected;
 } rs_core;
@@ -26,13 +31,13 @@ typedef struct {
 bool rs_core_create(rs_core *core, int64_t order, int64_t rhs);
 void rs_core_release(rs_core *core);
 
-/* Finds `values`. `cutoff`, a share of σ₁, only hints at whether filters will truncate. */
-rs_fault rs_core_analyse(rs_core *core, double cutoff);
+/* Finds `values`. */
+rs_fault rs_core_analyse(rs_core *core);
 
 /* Column j of x (order rows) becomes the solution under filter j. */
 rs_fault rs_core_solve(rs_core *core, const rs_filter *filters, rs_matrix x);
 
-/* The most memory that a core holds, in doubles, with so many filters at once. */
-double rs_core_doubles(int64_t order, int64_t rhs, int64_t filters);
+/* The most memory that a core holds, in doubles. */
+double rs_core_doubles(int64_t order, int64_t rhs);
 
 #endif

@@ -33,7 +33,7 @@ rs_fault rs_solver_decompose(rs_solver *solver, int64_t width)
     rs_core_release(&solver->core);
     rs_fault fault = solver->method->reduce(solver->state, width, &solver->core);
     if (fault) return fault;
-    fault = rs_team_agree(solver->team, rs_core_analyse(&solver->core, solver->problem->cutoff));
+    fault = rs_team_agree(solver->team, rs_core_analyse(&solver->core));
     /* Members on unlike processors round differently, and must still agree on every rank. */
     if (!fault) rs_team_share(solver->team, solver->core.values, solver->core.order);
     return fault;
