@@ -28,6 +28,8 @@ typedef struct {
     int workers;
 } rs_progress;
 
+enum { RS_MOST_SHARDS = 100000 };
+
 /* Start from {0}: new fields keep the old behaviour when they are zero. Only rank 0's are read. */
 typedef struct {
     const char *job;         /* path of the job file */
@@ -42,6 +44,13 @@ typedef struct {
     void (*on_note)(void *context, const char *lines);               /* warnings; what was read */
     void (*on_progress)(void *context, const rs_progress *progress); /* several times a second */
     void *context;
+
+    int shard, shards;        /* compute only this part of so many, counted from 1 */
+    const char *const *reuse; /* other results files, to take finished points from */
+    int reuse_count;
+    bool retry_failed;
+
+    double time_limit; /* seconds after which to stop; 0 for none */
 } rs_run_options;
 
 /* Computes the points of the job that the results file does not hold yet. Collective: every rank

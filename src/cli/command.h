@@ -20,24 +20,31 @@ typedef struct {
     bool given;
 } cli_integer;
 
+typedef struct {
+    int index, count; /* from 1 */
+} cli_part;
+
 /* What the command line said. A field is zero if its option was not given. */
 typedef struct {
-    cli_list operands, sets;
+    cli_list operands, sets, reuse;
     const char *output, *by, *best, *id;
     cli_integer ranks, row;
     int solver;
-    double memory_bytes;
-    bool help, csv, all, with_data;
+    cli_part shard;
+    double memory_bytes, time_limit;
+    bool help, csv, all, with_data, retry_failed;
 } cli_arguments;
 
 /* The type of an option's field. */
 typedef enum {
-    CLI_FLAG,    /* bool */
-    CLI_TEXT,    /* const char * */
-    CLI_LIST,    /* cli_list; the only kind that may be repeated */
-    CLI_INTEGER, /* cli_integer, from `low` to `high` */
-    CLI_CHOICE,  /* int: an index into `words` */
-    CLI_SIZE,    /* double: bytes */
+    CLI_FLAG,     /* bool */
+    CLI_TEXT,     /* const char * */
+    CLI_LIST,     /* cli_list; the only kind that may be repeated */
+    CLI_INTEGER,  /* cli_integer, from `low` to `high` */
+    CLI_CHOICE,   /* int: an index into `words` */
+    CLI_SIZE,     /* double: bytes */
+    CLI_DURATION, /* double: seconds */
+    CLI_PART,     /* cli_part: I/K, with K up to `high` */
 } cli_kind;
 
 typedef struct {

@@ -90,6 +90,29 @@ static rs_status read_size(const cli_option *option, const char *text, double *f
                       option->name, text);
 }
 
+static rs_status read_duration(const cli_option *option, const char *text, double *field,
+                               rs_error *error)
+{
+    *field = cli_seconds_of(text);
+    if (*field > 0) return RS_OK;
+    return cli_refuse(
+        error,
+        "--%s is \"%s\"; give a time with its unit, such as 45s, 90m, 2h30m or 1d, or as 02:30:00",
+        option->name, text);
+}
+
+static rs_status read_part(const cli_option *option, const char *text, cli_part *field,
+                           rs_error *error)
+{
+    char *end;
+    long index = strtol(text, &end, 10), count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
+    *field = (cli_part){(int)index, (int)count};
+    if (!*end && index >= 1 && index <= count && count <= option->high) return RS_OK;
+    return cli_refuse(
+        error, "--%s is \"%s\"; give I/K, such as 2/8, with I from 1 to K and K up to %" PRId64,
+        option->name, text, option->high);
+}
+
 static rs_status store(const cli_option *option, const char *text, cli_arguments *arguments,
                        rs_error *error)
 {
@@ -105,6 +128,8 @@ static rs_status store(const cli_option *option, const char *text, cli_arguments
     if (option->kind == CLI_INTEGER) return read_integer(option, text, field, error);
     if (option->kind == CLI_CHOICE) return read_choice(option, text, field, error);
     if (option->kind == CLI_SIZE) return read_size(option, text, field, error);
+    if (option->kind == CLI_DURATION) return read_duration(option, text, field, error);
+    if (option->kind == CLI_PART) return read_part(option, text, field, error);
     *(const char **)field = text;
     return RS_OK;
 }
@@ -202,5 +227,6 @@ void cli_arguments_release(cli_arguments *arguments)
 {
     free(arguments->operands.items);
     free(arguments->sets.items);
+    free(arguments->reuse.items);
     *arguments = (cli_arguments){0};
 }

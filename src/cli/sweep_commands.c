@@ -1,57 +1,13 @@
 /* The commands that take a job: run and plan. */
-#include <limits.h>
-#include <string.h>
-#include <strings.h>
 #include <time.h>
 
 #include "command.h"
 #include "launcher.h"
 #include "progress.h"
 #include "randsweep/results.h"
+#include "run_options.h"
 
 enum { SUMMARY_ROWS = 60, SUMMARY_MAX_POINTS = 200000 };
-
-static const cli_option output_option = {
-    .name = "output",
-    .letter = 'o',
-    .kind = CLI_TEXT,
-    .field = CLI_FIELD(output),
-    .value = "RESULTS",
-    .help = "the results file; by default the job's name with .h5, in this folder",
-};
-
-static const cli_option set_option = {
-    .name = "set",
-    .kind = CLI_LIST,
-    .field = CLI_FIELD(sets),
-    .value = "KEY=VALUE",
-    .help = "override a key of the job, with the value in YAML; may be repeated",
-};
-
-static const char *const solvers[] = {
-    [RS_SOLVER_AUTO] = "auto",
-    [RS_SOLVER_LAPACK] = "lapack",
-    [RS_SOLVER_REFERENCE] = "reference",
-    [RS_SOLVER_SCALAPACK] = "scalapack",
-    NULL,
-};
-
-static const cli_option solver_option = {
-    .name = "solver",
-    .kind = CLI_CHOICE,
-    .field = CLI_FIELD(solver),
-    .value = "SOLVER",
-    .help = "how points are solved",
-    .words = solvers,
-};
-
-const cli_option cli_memory_option = {
-    .name = "memory-per-rank",
-    .kind = CLI_SIZE,
-    .field = CLI_FIELD(memory_bytes),
-    .value = "SIZE",
-    .help = "memory that a rank may use, such as 4G; by default its share of the node's",
-};
 
 static const cli_option ranks_option = {
     .name = "ranks",
@@ -62,38 +18,6 @@ static const cli_option ranks_option = {
     .low = 1,
     .high = 1000000,
 };
-
-typedef struct {
-    char text[NAME_MAX + sizeof ".h5"];
-} file_name;
-
-static file_name default_results(const char *job)
-{
-    const char *slash = strrchr(job, '/'), *name = slash ? slash + 1 : job;
-    const char *dot = strrchr(name, '.');
-    /* Only a known extension goes, or the jobs noise0.1 and noise0.2 would share a file. */
-    bool known = dot && dot != name &&
-                 (!strcasecmp(dot, ".yaml") || !strcasecmp(dot, ".yml") ||
-                  !strcasecmp(dot, ".json") || !strcasecmp(dot, ".txt"));
-    size_t size = known ? (size_t)(dot - name) : strlen(name);
-    file_name results;
-    snprintf(results.text, sizeof results.text, "%.*s.h5", size < NAME_MAX ? (int)size : NAME_MAX,
-             name);
-    return results;
-}
-
-static rs_run_options options_from(const cli_arguments *arguments, file_name *fallback)
-{
-    *fallback = default_results(arguments->operands.items[0]);
-    return (rs_run_options){
-        .job = arguments->operands.items[0],
-        .sets = arguments->sets.items,
-        .set_count = arguments->sets.count,
-        .results = arguments->output ? arguments->output : fallback->text,
-        .solver = arguments->solver,
-        .memory_bytes = arguments->memory_bytes,
-    };
-}
 
 static rs_status summarise(const rs_progress *outcome, const char *results, rs_error *error)
 {
@@ -111,9 +35,9 @@ static rs_status summarise(const rs_progress *outcome, const char *results, rs_e
 
 static int run(const cli_arguments *arguments, cli_process process)
 {
-    file_name fallback;
+    cli_file_name fallback;
     cli_meter meter = {.width = process.speaks ? cli_terminal_width(process.launched) : 0};
-    rs_run_options options = options_from(arguments, &fallback);
+    rs_run_options options = cli_run_options(arguments, &fallback);
     options.use_all_cores = !process.launched;
     options.on_note = cli_meter_note;
     options.on_progress = cli_meter_update;
@@ -144,7 +68,7 @@ const cli_command cli_run = {
     .operand = "a job file",
     .min_operands = 1,
     .max_operands = 1,
-    .options = {&output_option, &set_option, &solver_option, &cli_memory_option},
+    .options = {CLI_RUN_OPTIONS},
     .uses_mpi = true,
     .lists_keys = true,
     .run = run,
@@ -152,8 +76,8 @@ const cli_command cli_run = {
 
 static int plan(const cli_arguments *arguments, cli_process process)
 {
-    file_name fallback;
-    rs_run_options options = options_from(arguments, &fallback);
+    cli_file_name fallback;
+    rs_run_options options = cli_run_options(arguments, &fallback);
     options.on_note = cli_print_note;
     rs_error error;
     rs_status status = rs_plan(&options, (int)arguments->ranks.value, stdout, &error);
@@ -169,6 +93,6 @@ const cli_command cli_plan = {
     .operand = "a job file",
     .min_operands = 1,
     .max_operands = 1,
-    .options = {&ranks_option, &output_option, &set_option, &solver_option, &cli_memory_option},
+    .options = {&ranks_option, CLI_RUN_OPTIONS},
     .run = plan,
 };
