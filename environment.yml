@@ -1,0 +1,19 @@
+# All that builds and tests randsweep without root. See docs/clusters.md.
+name: randsweep
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cmake
+  - make
+  - pkg-config
+  - openmpi>=5 # or mpich
+  - scalapack
+  - openblas
+  - libblas=*=*openblas # ScaLAPACK then calls the same BLAS
+  - hdf5>=1.14
+  - yaml
+  - xxhash
+  - cmocka
+  - python=3.13 # tests/requirements.txt may have no wheels for the very newest
