@@ -3,12 +3,22 @@ find_package(LAPACK REQUIRED)
 find_package(HDF5 1.10 REQUIRED COMPONENTS C HL)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-# ScaLAPACK must be built for the same MPI. Its own CMake files are broken in Debian.
-set(RANDSWEEP_SCALAPACK "" CACHE STRING "The ScaLAPACK libraries to link, where pkg-config knows none")
+# ScaLAPACK must be built for the same MPI, which Debian puts in the name. It is found by name, since
+# its CMake files are broken in Debian, and its pkg-config file in conda-forge.
+set(RANDSWEEP_SCALAPACK "" CACHE STRING "The ScaLAPACK libraries to link, in place of those found")
 set(scalapack ${RANDSWEEP_SCALAPACK})
 if(NOT scalapack)
-  pkg_search_module(SCALAPACK REQUIRED scalapack-openmpi scalapack)
-  set(scalapack ${SCALAPACK_LINK_LIBRARIES})
+  set(debian_name scalapack-openmpi)
+  if("mpich" IN_LIST MPI_C_LIB_NAMES)
+    set(debian_name scalapack-mpich)
+  endif()
+  find_library(SCALAPACK_LIBRARY NAMES ${debian_name} scalapack NAMES_PER_DIR
+               HINTS ENV LIBRARY_PATH ENV LD_LIBRARY_PATH)
+  if(NOT SCALAPACK_LIBRARY)
+    message(FATAL_ERROR "Found no ScaLAPACK. Add its folder to CMAKE_PREFIX_PATH, or name its "
+                        "libraries in RANDSWEEP_SCALAPACK: see docs/clusters.md.")
+  endif()
+  set(scalapack ${SCALAPACK_LIBRARY})
 endif()
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
