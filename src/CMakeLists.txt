@@ -2,6 +2,7 @@ find_package(MPI 3 REQUIRED COMPONENTS C)
 find_package(LAPACK REQUIRED)
 find_package(HDF5 1.10 REQUIRED COMPONENTS C HL)
 find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED) # a library of its own in conda
 find_package(PkgConfig REQUIRED)
 # ScaLAPACK must be built for the same MPI, which Debian puts in the name. It is found by name, since
 # its CMake files are broken in Debian, and its pkg-config file in conda-forge.
@@ -40,7 +41,7 @@ add_library(engine STATIC ${sources})
 target_include_directories(engine PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(engine PRIVATE RS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(engine PUBLIC ${scalapack} MPI::MPI_C LAPACK::LAPACK HDF5::HDF5 ${HDF5_HL_LIBRARIES}
-                      PkgConfig::YAML PkgConfig::XXHASH Threads::Threads ${CMAKE_DL_LIBS} m)
+                      PkgConfig::YAML PkgConfig::XXHASH Iconv::Iconv Threads::Threads ${CMAKE_DL_LIBS} m)
 
 # The program links the engine, but sees only its public headers.
 add_library(public_api INTERFACE)

@@ -1,5 +1,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+# cmocka 2 deprecates assertions whose replacements cmocka 1 lacks.
+add_compile_options(-Wno-deprecated-declarations)
 
 add_custom_target(unit_tests)
 file(GLOB units CONFIGURE_DEPENDS unit/test_*.c)
