@@ -3,6 +3,7 @@
 #define RANDSWEEP_RESULTS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 #include "randsweep/status.h"
@@ -25,5 +26,30 @@ rs_status rs_results_export(const char *path, bool all, FILE *out, rs_error *err
 
 /* Writes counts, rate, time left, whether a writer is alive, and failed points with reasons. */
 rs_status rs_results_status(const char *path, FILE *out, rs_error *error);
+
+typedef struct {
+    const char *const *inputs; /* paths of results files */
+    int input_count;
+    const char *output; /* may be one of the inputs */
+    FILE *notes;        /* receives warnings, or NULL */
+} rs_merge_options;
+
+typedef struct {
+    int64_t done, failed, pending; /* the points of the merged jobs */
+    int64_t absent;  /* points of those jobs that are in no input, such as an absent shard's */
+    int64_t lacking; /* done, but without the `loo` or spectrum that one of the jobs asks for */
+    int64_t kept;    /* finished points of earlier jobs */
+} rs_merge_counts;
+
+/* Joins the inputs, and writes to `out` what the result holds and lacks, which is no error. A point
+ * counts once, and finished points that the output held before are kept. The output is locked, and
+ * replaced in one step. An output that is no results file is RS_INVALID, and is left untouched. */
+rs_status rs_results_merge(const rs_merge_options *options, rs_merge_counts *counts, FILE *out,
+                           rs_error *error);
+
+static inline bool rs_merge_is_missing_points(const rs_merge_counts *counts)
+{
+    return counts->pending || counts->absent || counts->lacking;
+}
 
 #endif

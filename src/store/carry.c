@@ -14,6 +14,8 @@ typedef struct {
     int64_t row; /* in the origin */
     int origin;
     offer has;
+    int64_t spectrum_start; /* with a result: its slice in the origin, and its outputs */
+    rs_outputs outputs;
 } choice;
 
 typedef struct {
@@ -45,6 +47,12 @@ struct rs_carry {
     double values[COPY_VALUES];
 };
 
+rs_outputs rs_outputs_of(const rs_record *record)
+{
+    return (rs_outputs){record->spectrum_count, record->point.value[RS_P_LOO] == 1 ||
+                                                    !isnan(record->result.value[RS_R_RMSE_LOO])};
+}
+
 static offer offer_for_job(const rs_contents *contents, int64_t row, const rs_record *record)
 {
     if (record->status == RS_PENDING) return record->attempts ? HAS_ATTEMPTS : HAS_NOTHING;
@@ -52,11 +60,8 @@ static offer offer_for_job(const rs_contents *contents, int64_t row, const rs_re
         return contents->retry_failed ? HAS_NOTHING : HAS_FAILURE;
     rs_wanted wanted;
     contents->get(contents->context, row, &wanted);
-    bool has_loo =
-        record->point.value[RS_P_LOO] == 1 || !isnan(record->result.value[RS_R_RMSE_LOO]);
-    bool enough = (has_loo || wanted.point.value[RS_P_LOO] != 1) &&
-                  record->spectrum_count >= wanted.spectrum_count;
-    return enough ? HAS_RESULT : HAS_TOO_LITTLE;
+    rs_outputs asked = {wanted.spectrum_count, wanted.point.value[RS_P_LOO] == 1};
+    return rs_outputs_suffice(rs_outputs_of(record), asked) ? HAS_RESULT : HAS_TOO_LITTLE;
 }
 
 /* The row that an origin's record is for, which is added if need be; else -1. */
@@ -87,19 +92,42 @@ static rs_status consider(rs_carry *carry, int origin, int64_t from, const rs_re
     bool in_job = row < carry->contents->count;
     offer has = record->status == RS_DONE ? HAS_RESULT : HAS_FAILURE;
     if (in_job) has = offer_for_job(carry->contents, row, record);
-    if (has <= carry->choices[row].has) return RS_OK;
+    choice *chosen = &carry->choices[row];
+    rs_outputs outputs = rs_outputs_of(record);
+    bool richer = has == HAS_RESULT && carry->origins[origin].prefer_richer &&
+                  rs_outputs_are_richer(outputs, chosen->outputs);
+    if (has <= chosen->has && !richer) return RS_OK;
 
-    carry->choices[row] = (choice){from, origin, has};
-    origin_plan *plan = &carry->plans[origin];
-    plan->used = true;
+    *chosen = (choice){from, origin, has, record->spectrum_start, outputs};
+    carry->plans[origin].used = true;
     if (!in_job)
         rs_sizing_widen(layout, &record->point, NULL,
                         rs_reader_texts(carry->origins[origin].reader));
-    /* Nothing beats a result, so its slice can be placed at once. */
-    if (has == HAS_RESULT &&
-        rs_sizing_slice(layout, &plan->slices, record->spectrum_start, record->spectrum_count) < 0)
-        return rs_no_memory(error);
     return RS_OK;
+}
+
+static int by_source(const void *a, const void *b)
+{
+    const choice *x = *(const choice *const *)a, *y = *(const choice *const *)b;
+    if (x->origin != y->origin) return x->origin - y->origin;
+    return (x->row > y->row) - (x->row < y->row);
+}
+
+/* In the order in which they will be copied. */
+static rs_status place_slices(rs_carry *carry, rs_file_layout *layout, rs_error *error)
+{
+    const choice **results = rs_alloc(carry->row_count, sizeof(const choice *));
+    if (!results) return rs_no_memory(error);
+    int64_t count = 0;
+    for (int64_t row = 0; row < carry->row_count; row++)
+        if (carry->choices[row].has == HAS_RESULT) results[count++] = &carry->choices[row];
+    qsort(results, count, sizeof(const choice *), by_source);
+    bool ok = true;
+    for (int64_t i = 0; ok && i < count; i++)
+        ok = rs_sizing_slice(layout, &carry->plans[results[i]->origin].slices,
+                             results[i]->spectrum_start, results[i]->outputs.spectrum_count) >= 0;
+    free(results);
+    return ok ? RS_OK : rs_no_memory(error);
 }
 
 static rs_status choose_rows(rs_carry *carry, int origin, rs_file_layout *layout, rs_error *error)
@@ -116,12 +144,23 @@ static rs_status choose_rows(rs_carry *carry, int origin, rs_file_layout *layout
     return status;
 }
 
+/* Among the shards of a large array, two may start at the same instant. */
+static bool ended_apart(const rs_run_record *a, const rs_run_record *b)
+{
+    return a->outcome != RS_RUN_UNFINISHED && b->outcome != RS_RUN_UNFINISHED &&
+           a->update != b->update;
+}
+
 /* The run's number in the new file, or 0 if memory ran out. Two files know the same run if one took
  * points from the other. */
 static int add_run(rs_carry *carry, const rs_run_record *run)
 {
-    uint64_t identity = rs_hash(&run->start, sizeof run->start, 0);
-    int64_t index = rs_map_add(&carry->run_by_identity, identity, carry->run_count);
+    int64_t index;
+    uint64_t identity = 0;
+    do {
+        identity = rs_hash(&run->start, sizeof run->start, identity);
+        index = rs_map_add(&carry->run_by_identity, identity, carry->run_count);
+    } while (index >= 0 && index < carry->run_count && ended_apart(run, &carry->runs[index]));
     if (index < 0 || !rs_reserve(&carry->runs, &carry->run_capacity, index + 1, sizeof *run))
         return 0;
     if (index == carry->run_count)
@@ -179,14 +218,16 @@ rs_status rs_carry_choose(rs_carry **carry, const rs_contents *contents, const r
         status = choose_rows(made, origin, layout, error);
         if (status == RS_OK) status = choose_runs(made, origin, error);
     }
+    if (status == RS_OK && origin_count) status = place_slices(made, layout, error);
     layout->length[RS_ALONG_POINT] = made->row_count;
     layout->length[RS_ALONG_RUN] = rs_max(MIN_RUN_RECORDS, 2 * made->run_count);
     return status;
 }
 
-bool rs_carry_finishes(const rs_carry *carry, int64_t row)
+rs_point_status rs_carry_status(const rs_carry *carry, int64_t row)
 {
-    return carry->choices && carry->choices[row].has >= HAS_FAILURE;
+    offer has = carry->choices ? carry->choices[row].has : HAS_NOTHING;
+    return has == HAS_RESULT ? RS_DONE : has == HAS_FAILURE ? RS_POINT_FAILED : RS_PENDING;
 }
 
 static rs_status copy_stretch(rs_carry *carry, int origin, stretch *waiting, rs_patcher *patcher,
@@ -306,6 +347,7 @@ rs_build_counts rs_carry_counts(const rs_carry *carry)
     rs_build_counts counts = {.others = carry->row_count - carry->contents->count};
     for (int64_t row = 0; carry->choices && row < carry->contents->count; row++) {
         counts.reused += carry->choices[row].has == HAS_RESULT;
+        counts.failed += carry->choices[row].has == HAS_FAILURE;
         counts.lacking += carry->choices[row].has == HAS_TOO_LITTLE;
     }
     return counts;

@@ -1,0 +1,163 @@
+#include "store/roster.h"
+
+#include "base/map.h"
+#include "base/memory.h"
+#include "fit/family.h"
+#include "store/carry.h"
+
+typedef struct {
+    uint64_t id, setting;
+    rs_outputs asked, held; /* the most that any job asks for; of the richest result */
+    int job;                /* the latest that holds it */
+    bool done;
+} member;
+
+struct rs_roster {
+    member *members;
+    int64_t count, capacity;
+    rs_map by_id;
+    rs_texts texts;
+
+    /* Most parameters are the same in all points, and take no room until one differs. */
+    rs_point first;
+    double *values[RS_PARAM_COUNT];
+    int64_t value_capacity[RS_PARAM_COUNT];
+
+    rs_record records[RS_CHUNK_ROWS];
+};
+
+rs_roster *rs_roster_create(void)
+{
+    return rs_alloc(1, sizeof(rs_roster));
+}
+
+void rs_roster_free(rs_roster *roster)
+{
+    if (!roster) return;
+    for (int id = 0; id < RS_PARAM_COUNT; id++) free(roster->values[id]);
+    rs_texts_release(&roster->texts);
+    rs_map_release(&roster->by_id);
+    free(roster->members);
+    free(roster);
+}
+
+static bool set_value(rs_roster *roster, int64_t row, int id, double value)
+{
+    if (roster->count == 1) roster->first.value[id] = value;
+    double common = roster->first.value[id];
+    bool varied = roster->values[id];
+    if (!varied && (value == common || (isnan(value) && isnan(common)))) return true;
+    if (!rs_reserve(&roster->values[id], &roster->value_capacity[id], roster->count, sizeof value))
+        return false;
+    for (int64_t i = 0; !varied && i < roster->count; i++) roster->values[id][i] = common;
+    roster->values[id][row] = value;
+    return true;
+}
+
+static bool add_member(rs_roster *roster, const rs_record *record, const rs_texts *texts)
+{
+    int64_t row = roster->count;
+    if (!rs_reserve(&roster->members, &roster->capacity, row + 1, sizeof *roster->members))
+        return false;
+    roster->members[roster->count++] = (member){.id = record->id, .setting = record->setting};
+    for (int id = 0; id < RS_PARAM_COUNT; id++) {
+        double value = record->point.value[id];
+        if (rs_params[id].kind == RS_TEXT && !isnan(value)) {
+            value = (double)rs_texts_add(&roster->texts, texts->items[(int64_t)value]);
+            if (value < 0) return false;
+        }
+        if (!set_value(roster, row, id, value)) return false;
+    }
+    return true;
+}
+
+static int64_t spectrum_length(const rs_point *point)
+{
+    return rs_max(rs_spectrum_length(point), 0);
+}
+
+static bool enrol(rs_roster *roster, const rs_record *record, const rs_texts *texts, int job,
+                  int64_t *added)
+{
+    int64_t row = rs_map_add(&roster->by_id, record->id, roster->count);
+    if (row < 0 || (row == roster->count && !add_member(roster, record, texts))) return false;
+    member *point = &roster->members[row];
+    *added += point->job != job;
+    point->job = job;
+    point->asked.loo |= record->point.value[RS_P_LOO] == 1;
+    point->asked.spectrum_count =
+        rs_max(point->asked.spectrum_count, spectrum_length(&record->point));
+    return true;
+}
+
+static bool weigh(rs_roster *roster, const rs_record *record)
+{
+    int64_t row = rs_map_get(&roster->by_id, record->id);
+    if (row < 0 || record->status != RS_DONE) return true;
+    member *point = &roster->members[row];
+    rs_outputs outputs = rs_outputs_of(record);
+    if (point->done && !rs_outputs_are_richer(outputs, point->held)) return true;
+    point->done = true;
+    point->held = outputs;
+    return set_value(roster, row, RS_P_LOO, record->point.value[RS_P_LOO]) &&
+           set_value(roster, row, RS_P_SPECTRUM, record->point.value[RS_P_SPECTRUM]);
+}
+
+/* Enrols the rows, or with `job` 0 weighs them. */
+static rs_status scan(rs_roster *roster, rs_reader *reader, int job, int64_t *added,
+                      rs_error *error)
+{
+    int64_t total = rs_reader_count(reader);
+    for (int64_t first = 0; first < total; first += RS_CHUNK_ROWS) {
+        int64_t count = rs_min(total - first, RS_CHUNK_ROWS);
+        rs_status status = rs_reader_read(reader, first, count, roster->records, error);
+        if (status != RS_OK) return status;
+        for (const rs_record *record = roster->records; record < roster->records + count; record++) {
+            bool ok = !job ? weigh(roster, record)
+                           : !record->in_job ||
+                                 enrol(roster, record, rs_reader_texts(reader), job, added);
+            if (!ok) return rs_no_memory(error);
+        }
+    }
+    return RS_OK;
+}
+
+rs_status rs_roster_enrol(rs_roster *roster, rs_reader *reader, int job, int64_t *added,
+                          rs_error *error)
+{
+    return scan(roster, reader, job, added, error);
+}
+
+rs_status rs_roster_weigh(rs_roster *roster, rs_reader *reader, rs_error *error)
+{
+    return scan(roster, reader, 0, NULL, error);
+}
+
+int64_t rs_roster_lacking(const rs_roster *roster)
+{
+    int64_t count = 0;
+    for (int64_t row = 0; row < roster->count; row++) {
+        const member *point = &roster->members[row];
+        count += point->done && !rs_outputs_suffice(point->held, point->asked);
+    }
+    return count;
+}
+
+static void get_wanted(const void *context, int64_t row, rs_wanted *wanted)
+{
+    const rs_roster *roster = context;
+    const member *point = &roster->members[row];
+    *wanted = (rs_wanted){.id = point->id, .setting = point->setting, .point = roster->first};
+    for (int id = 0; id < RS_PARAM_COUNT; id++)
+        if (roster->values[id]) wanted->point.value[id] = roster->values[id][row];
+    wanted->spectrum_key = rs_matrix_key(&wanted->point);
+    wanted->spectrum_count = spectrum_length(&wanted->point);
+    if (point->done)
+        wanted->spectrum_count = rs_min(wanted->spectrum_count, point->held.spectrum_count);
+}
+
+rs_contents rs_roster_contents(const rs_roster *roster)
+{
+    return (rs_contents){
+        .count = roster->count, .get = get_wanted, .context = roster, .texts = &roster->texts};
+}
