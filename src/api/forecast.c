@@ -16,6 +16,8 @@ static void sum_up(rs_forecast *forecast, const rs_study *study, const rs_plan_o
 {
     forecast->workers = study->machine.workers;
     forecast->points = plan->point_count;
+    forecast->finished = study->finished.count;
+    forecast->job_points = rs_sweep_count(study->sweep);
     forecast->families = plan->family_count;
     for (const rs_piece *piece = plan->pieces; piece < plan->pieces + plan->piece_count; piece++) {
         forecast->points_by_route[rs_plan_route(plan, piece)] += piece->count;
@@ -43,6 +45,8 @@ rs_status rs_forecast_make(rs_forecast *forecast, const rs_run_options *options,
     rs_study study;
     rs_plan_of_work plan = {0};
     rs_status status = rs_study_load(&study, options, error);
+    if (status == RS_OK && (options->reuse_count || options->retry_failed))
+        status = rs_study_skip_finished(&study, error);
     if (status == RS_OK)
         status = rs_study_plan(&study, forecast->ranks, 1, forecast->memory_bytes, &plan, error);
     if (status == RS_OK) {
@@ -86,6 +90,10 @@ rs_status rs_plan(const rs_run_options *options, int ranks, FILE *out, rs_error 
     rs_forecast f;
     rs_status status = rs_forecast_make(&f, options, ranks, error);
     if (status != RS_OK) return status;
+    if (options->shards)
+        fprintf(out, "shard      %d of %d, of a job with %" PRId64 " point%s\n", options->shard,
+                options->shards, f.job_points, plural(f.job_points));
+    if (f.finished) fprintf(out, "finished   %" PRId64 " already, which the lines below leave out\n", f.finished);
     fprintf(out, "points     %" PRId64 "\nfamilies   %" PRId64 "\n", f.points, f.families);
     write_routes(&f, out);
     fprintf(out, "memory     at most %s a rank and %s on rank 0, of %s\n",

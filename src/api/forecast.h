@@ -6,7 +6,9 @@
 
 typedef struct {
     int ranks, workers;
-    int64_t points, families;
+    int64_t points, families; /* to compute */
+    int64_t finished;         /* points that are left out, since files hold them */
+    int64_t job_points;       /* in all shards */
     int64_t points_by_route[RS_ROUTE_REFERENCE + 1], pieces_by_route[RS_ROUTE_REFERENCE + 1];
     int smallest_team, largest_team;
     double memory_bytes;           /* that a rank is taken to have */

@@ -1,29 +1,38 @@
 #include "api/study.h"
 
-#include "api/scan.h"
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "base/buffer.h"
 #include "base/memory.h"
 #include "fit/family.h"
 #include "sched/queue.h"
 #include "solve/blas.h"
+#include "store/reuse.h"
+
+#define UNEVEN 2.0 /* times the mean cost of a shard */
+
+/* In the sweep. */
+static int64_t index_of(const rs_study *study, int64_t row)
+{
+    return study->hand.points ? study->hand.points[row] : row;
+}
 
 static rs_treatment get_point(const void *context, int64_t row, rs_point *point)
 {
     const rs_study *study = context;
-    rs_sweep_point(study->sweep, row, point);
+    rs_sweep_point(study->sweep, index_of(study, row), point);
     if (study->store && rs_store_status(study->store, row) != RS_PENDING) return RS_SKIP;
-    if (!study->store && study->finished.count) {
-        uint64_t id, setting;
-        rs_sweep_ids(study->sweep, row, &id, &setting);
-        if (rs_map_get(&study->finished, id) >= 0) return RS_SKIP;
-    }
+    if (!study->store && study->finished.count && study->finished.statuses[row] != RS_PENDING)
+        return RS_SKIP;
     return study->machine.route == RS_ROUTE_REFERENCE ? RS_APART : RS_TOGETHER;
 }
 
 static void get_wanted(const void *context, int64_t row, rs_wanted *wanted)
 {
     const rs_study *study = context;
-    rs_sweep_point(study->sweep, row, &wanted->point);
-    rs_sweep_ids(study->sweep, row, &wanted->id, &wanted->setting);
+    rs_sweep_point(study->sweep, index_of(study, row), &wanted->point);
+    rs_sweep_ids(study->sweep, index_of(study, row), &wanted->id, &wanted->setting);
     wanted->spectrum_key = rs_matrix_key(&wanted->point);
     wanted->spectrum_count = rs_spectrum_length(&wanted->point);
 }
@@ -31,6 +40,42 @@ static void get_wanted(const void *context, int64_t row, rs_wanted *wanted)
 void rs_study_note(const rs_study *study, const char *lines)
 {
     if (*lines && study->options->on_note) study->options->on_note(study->options->context, lines);
+}
+
+static void note_uneven_shards(const rs_study *study)
+{
+    const rs_hand *hand = &study->hand;
+    int shards = study->options->shards;
+    rs_buffer note = {0};
+    if (hand->job_families < shards)
+        rs_buffer_printf(&note,
+                         "warning: shards take whole families and this job has %" PRId64
+                         ", which leaves %" PRId64 " of the %d shards empty%s",
+                         hand->job_families, shards - hand->job_families, shards,
+                         hand->count ? "" : ", this one among them");
+    else if (hand->imbalance > UNEVEN)
+        rs_buffer_printf(&note,
+                         "warning: shards take whole families, and the largest of the %d has about "
+                         "%.1f times its share of the work",
+                         shards, hand->imbalance);
+    if (*rs_buffer_text(&note))
+        rs_buffer_printf(&note, "; use fewer shards, or one run on many ranks\n");
+    rs_study_note(study, rs_buffer_text(&note));
+    rs_buffer_release(&note);
+}
+
+/* Narrows the study to its shard. */
+static rs_status take_shard(rs_study *study, rs_error *error)
+{
+    int index = study->options->shard, count = study->options->shards;
+    if (index < 1 || index > count || count > RS_MOST_SHARDS)
+        return rs_invalid(error, "there is no shard %d of %d: they count from 1, to at most %d",
+                          index, count, RS_MOST_SHARDS);
+    if (!rs_shard_deal(&study->hand, study->sweep, index, count)) return rs_no_memory(error);
+    study->contents.shard = (rs_shard){index, count, study->hand.job_id, study->contents.count};
+    study->points.count = study->contents.count = study->hand.count;
+    note_uneven_shards(study);
+    return RS_OK;
 }
 
 rs_status rs_study_load(rs_study *study, const rs_run_options *options, rs_error *error)
@@ -55,18 +100,20 @@ rs_status rs_study_load(rs_study *study, const rs_run_options *options, rs_error
                                     .get = get_wanted,
                                     .context = study,
                                     .texts = &catalog->texts,
-                                    .job_text = rs_sweep_text(study->sweep)};
+                                    .job_text = rs_sweep_text(study->sweep),
+.reuse = options->reuse, .reuse_count = options->reuse_count, .retry_failed = options->retry_failed};
     rs_study_note(study, rs_sweep_notes(study->sweep));
     if (rs_blas_is_crippled())
         rs_study_note(study, "warning: OpenBLAS does not know this processor and runs its slowest "
                              "kernels; set OPENBLAS_CORETYPE=Haswell\n");
-    return RS_OK;
+    return options->shard || options->shards ? take_shard(study, error) : RS_OK;
 }
 
 void rs_study_release(rs_study *study)
 {
     rs_sweep_destroy(study->sweep);
-    rs_map_release(&study->finished);
+    free(study->hand.points);
+    free(study->finished.statuses);
     *study = (rs_study){0};
 }
 
@@ -84,23 +131,22 @@ static rs_status plan_on(rs_study *study, int ranks, int cores, double memory_by
     }
 }
 
-static rs_status note_finished(void *finished, int64_t row, const rs_record *record,
-                               rs_error *error)
+rs_status rs_study_skip_finished(rs_study *study, rs_error *error)
 {
-    bool ok = record->status == RS_PENDING || rs_map_add(finished, record->id, row) >= 0;
-    return ok ? RS_OK : rs_no_memory(error);
-}
-
-/* False if the results file has none, or cannot be read. */
-static bool find_finished(rs_study *study)
-{
-    rs_error ignored;
-    rs_reader *reader = NULL;
-    const char *path = study->options->results;
-    if (path && rs_reader_open(&reader, path, &ignored) == RS_OK)
-        rs_scan_rows(reader, true, note_finished, &study->finished, &ignored);
-    rs_reader_close(reader);
-    return study->finished.count > 0;
+    if (study->finished.statuses) return RS_OK;
+    const rs_contents *contents = &study->contents;
+    uint8_t *statuses = study->finished.statuses = rs_alloc(contents->count, sizeof *statuses);
+    if (!statuses) return rs_no_memory(error);
+    const char *own = study->options->results;
+    int64_t raised = 0;
+    rs_status status = RS_OK;
+    if (own && access(own, F_OK) == 0)
+        status = rs_reuse_survey(contents, own, statuses, &raised, error);
+    for (int i = 0; status == RS_OK && i < contents->reuse_count; i++)
+        status = rs_reuse_survey(contents, contents->reuse[i], statuses, &raised, error);
+    for (int64_t row = 0; row < contents->count; row++)
+        study->finished.count += statuses[row] != RS_PENDING;
+    return status;
 }
 
 rs_status rs_study_plan(rs_study *study, int ranks, int cores, double memory_bytes,
@@ -111,8 +157,11 @@ rs_status rs_study_plan(rs_study *study, int ranks, int cores, double memory_byt
                                  "run with mpirun -np 2, or leave the solver to the planner");
     rs_status status = plan_on(study, ranks, cores, memory_bytes, plan, error);
     /* A point that is too large here may have been computed on a larger machine. */
-    if (status == RS_INVALID && !study->store && find_finished(study))
-        status = plan_on(study, ranks, cores, memory_bytes, plan, error);
+    if (status == RS_INVALID && !study->store && !study->finished.statuses) {
+        rs_status skipped = rs_study_skip_finished(study, error);
+        if (skipped != RS_OK) return skipped;
+        if (study->finished.count) status = plan_on(study, ranks, cores, memory_bytes, plan, error);
+    }
     if (status == RS_INVALID) rs_error_prefix(error, "%s: ", study->options->job);
     return status;
 }

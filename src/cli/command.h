@@ -83,7 +83,7 @@ typedef struct {
     int (*run)(const cli_arguments *arguments, cli_process process);
 } cli_command;
 
-extern const cli_command cli_run, cli_plan, cli_status, cli_show, cli_export, cli_model, cli_help;
+extern const cli_command cli_run, cli_plan, cli_status, cli_show, cli_export, cli_model, cli_merge, cli_help;
 
 /* Shared by several commands. */
 extern const cli_option cli_memory_option;

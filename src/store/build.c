@@ -1,5 +1,8 @@
 #include "store/build.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 #include "base/memory.h"
 #include "store/carry.h"
 #include "store/sizing.h"
@@ -13,6 +16,21 @@ typedef struct {
     rs_record records[RS_CHUNK_ROWS];
     rs_placed placed[RS_CHUNK_ROWS];
 } builder;
+
+rs_status rs_build_open_target(rs_reader **reader, const char *path, rs_error *error)
+{
+    *reader = NULL;
+    if (access(path, F_OK) != 0 && errno == ENOENT) return RS_OK;
+    rs_status status = rs_reader_open(reader, path, error);
+    if (status == RS_INVALID) {
+        rs_error reason = *error;
+        rs_error_set(error, "%s; it is left as it is, so move it or name another results file",
+                     reason.message);
+    }
+    /* A rename would go through a write protection that the user meant. */
+    if (status == RS_OK && access(path, W_OK) != 0) status = rs_file_error(path, "write", error);
+    return status;
+}
 
 static rs_status check_widths(const char *path, const rs_file_layout *layout, rs_error *error)
 {

@@ -1,5 +1,7 @@
 #include "store/roster.h"
 
+#include <string.h>
+
 #include "base/map.h"
 #include "base/memory.h"
 #include "fit/family.h"
@@ -63,7 +65,8 @@ static bool add_member(rs_roster *roster, const rs_record *record, const rs_text
     for (int id = 0; id < RS_PARAM_COUNT; id++) {
         double value = record->point.value[id];
         if (rs_params[id].kind == RS_TEXT && !isnan(value)) {
-            value = (double)rs_texts_add(&roster->texts, texts->items[(int64_t)value]);
+            const char *text = texts->items[(int64_t)value];
+            value = (double)rs_texts_add(&roster->texts, text, strlen(text));
             if (value < 0) return false;
         }
         if (!set_value(roster, row, id, value)) return false;

@@ -1,37 +1,20 @@
 #include "store/store.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
 #include "store/build.h"
+#include "store/reuse.h"
 #include "store/runs.h"
 #include "store/sizing.h"
 #include "store/state.h"
-
-/* The reader stays NULL if there is no file yet. */
-static rs_status open_existing(rs_reader **reader, const char *path, rs_error *error)
-{
-    *reader = NULL;
-    if (access(path, F_OK) != 0 && errno == ENOENT) return RS_OK;
-    rs_status status = rs_reader_open(reader, path, error);
-    if (status == RS_INVALID) {
-        rs_error reason = *error;
-        rs_error_set(error, "%s; it is left as it is, so move it or name another results file",
-                     reason.message);
-    }
-    /* A rename would go through a write protection that the user meant. */
-    if (status == RS_OK && access(path, W_OK) != 0) status = rs_file_error(path, "write", error);
-    return status;
-}
 
 static rs_status take_lock(rs_store *store, const char *path, rs_error *error)
 {
     /* A look first, so that nothing is ever made beside someone else's file. */
     rs_reader *reader;
-    rs_status status = open_existing(&reader, path, error);
+    rs_status status = rs_build_open_target(&reader, path, error);
     rs_reader_close(reader);
     if (status == RS_OK) status = rs_lock_take(&store->lock, path, error);
     if (status == RS_OK && store->lock.unsupported)
@@ -99,6 +82,23 @@ static rs_status adopt(rs_store *store, rs_reader *reader, const rs_contents *co
     return status == RS_OK ? load_rows(store, reader, contents, fits, error) : status;
 }
 
+/* The file no longer `fits` if those to reuse have more of the job finished. */
+static rs_status check_reuse(const rs_store *store, const rs_contents *contents, bool *fits,
+                             rs_error *error)
+{
+    if (!contents->reuse_count) return RS_OK;
+    uint8_t *statuses = rs_alloc(store->count, sizeof *statuses);
+    if (!statuses) return rs_no_memory(error);
+    for (int64_t row = 0; row < store->count; row++) statuses[row] = store->rows[row].status;
+    int64_t raised = 0;
+    rs_status status = RS_OK;
+    for (int i = 0; status == RS_OK && !raised && i < contents->reuse_count; i++)
+        status = rs_reuse_survey(contents, contents->reuse[i], statuses, &raised, error);
+    *fits = !raised;
+    free(statuses);
+    return status;
+}
+
 static void note_counts(rs_store *store, const char *path, rs_build_counts counts)
 {
     if (counts.reused)
@@ -121,7 +121,7 @@ static rs_status rebuild(rs_store *store, const char *path, rs_reader *old,
     rs_origin *origins = rs_alloc(contents->reuse_count + 1, sizeof *origins);
     if (!origins) return rs_no_memory(error);
     int own = old != NULL;
-    origins[0] = (rs_origin){old, own};
+    origins[0] = (rs_origin){.reader = old, .keep_others = own};
     rs_status status = RS_OK;
     for (int i = 0; status == RS_OK && i < contents->reuse_count; i++)
         status = rs_reader_open(&origins[own + i].reader, contents->reuse[i], error);
@@ -142,10 +142,11 @@ static rs_status prepare_file(rs_store *store, const char *path, const rs_conten
     rs_file_layout layout = rs_sizing_layout(contents);
     rs_reader *reader;
     bool fits = false;
-    rs_status status = open_existing(&reader, path, error);
-    if (status == RS_OK && reader && !contents->reuse_count &&
+    rs_status status = rs_build_open_target(&reader, path, error);
+    if (status == RS_OK && reader &&
         rs_reader_skeleton(reader)->layout.fingerprint == layout.fingerprint)
         status = adopt(store, reader, contents, &fits, error);
+    if (status == RS_OK && fits) status = check_reuse(store, contents, &fits, error);
     if (status == RS_OK && !fits) status = rebuild(store, path, reader, contents, &layout, error);
     rs_reader_close(reader);
     if (status != RS_OK) return status;
