@@ -12,7 +12,7 @@
 set -u
 
 give_up() { echo "randsweep: $2" >&2 && exit "$1"; }
-(($# >= 2)) && [[ $2 != -* ]] || give_up 2 "usage: sbatch sweep.sbatch JOB RESULTS [RUN_OPTIONS]"
+[[ $# -ge 2 && $2 != -* ]] || give_up 2 "usage: sbatch sweep.sbatch JOB RESULTS [RUN_OPTIONS]"
 job=$1 results=$2 program=${RANDSWEEP:-randsweep} id=$SLURM_JOB_ID
 shift 2
 read -ra launcher <<<"${RANDSWEEP_LAUNCHER:-mpirun}"

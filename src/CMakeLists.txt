@@ -37,6 +37,18 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set_source_files_properties(network/kernels_avx512.c PROPERTIES COMPILE_OPTIONS "${fuse};-mavx512f;-mfma")
 endif()
 
+# `submit` carries the batch scripts with it.
+set(scripts "#include \"api/scripts.h\"\n")
+foreach(name sweep merge)
+  set(script ${PROJECT_SOURCE_DIR}/slurm/${name}.sbatch)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
+  file(READ ${script} bytes HEX)
+  string(REGEX REPLACE ".." "0x\\0," bytes "${bytes}")
+  string(APPEND scripts "const unsigned char rs_${name}_script[] = {${bytes}0};\n")
+endforeach()
+file(CONFIGURE OUTPUT scripts.c CONTENT "${scripts}")
+list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/scripts.c)
+
 add_library(engine STATIC ${sources})
 target_include_directories(engine PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(engine PRIVATE RS_VERSION="${PROJECT_VERSION}")

@@ -51,6 +51,8 @@ typedef struct {
     bool retry_failed;
 
     double time_limit; /* seconds after which to stop; 0 for none */
+
+    const char *copies; /* a folder of rs_submit's, from which the job and its tables are read */
 } rs_run_options;
 
 /* Computes the points of the job that the results file does not hold yet. Collective: every rank

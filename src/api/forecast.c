@@ -22,6 +22,7 @@ static void sum_up(rs_forecast *forecast, const rs_study *study, const rs_plan_o
     for (const rs_piece *piece = plan->pieces; piece < plan->pieces + plan->piece_count; piece++) {
         forecast->points_by_route[rs_plan_route(plan, piece)] += piece->count;
         forecast->pieces_by_route[rs_plan_route(plan, piece)]++;
+        forecast->longest_seconds = fmax(forecast->longest_seconds, piece->seconds);
         if (piece->ranks == 1) continue;
         forecast->smallest_team = piece->ranks;
         forecast->largest_team = plan->pieces->ranks;

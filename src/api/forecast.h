@@ -14,6 +14,7 @@ typedef struct {
     double memory_bytes;           /* that a rank is taken to have */
     double peak_bytes, root_bytes; /* upper bounds: for any rank, and for rank 0 */
     double file_bytes, core_seconds, wall_seconds;
+    double longest_seconds; /* of any piece */
 } rs_forecast;
 
 /* With `ranks` 0, for this machine's allowed cores. Times this machine for a moment. */

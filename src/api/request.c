@@ -30,7 +30,7 @@ static double rank_bytes_given(const rs_sbatch *given, int ranks)
 
 static double minutes_for(double seconds, const rs_sbatch *given)
 {
-    double minutes = ceil(TIME_FACTOR * seconds / 60) + SPARE_MINUTES;
+    double minutes = ceil(seconds / 60) + SPARE_MINUTES;
     return given->limit_minutes > 0 ? fmin(minutes, given->limit_minutes) : minutes;
 }
 
@@ -59,7 +59,9 @@ rs_status rs_request_make(rs_request *request, const rs_submit_options *options,
     const rs_forecast *whole = &request->forecast;
     double shards = (double)rs_max(1, rs_min(options->shards, whole->families));
     request->seconds = fmax(whole->wall_seconds / shards, whole->longest_seconds);
-    if (!given->has_time) request->sweep.minutes = minutes_for(request->seconds, given);
+    double seconds = TIME_FACTOR * request->seconds;
+    if (run.time_limit > 0) seconds = fmin(seconds, run.time_limit);
+    if (!given->has_time) request->sweep.minutes = minutes_for(seconds, given);
     if (!given->has_memory)
         request->sweep.cpu_megabytes =
             megabytes_for(fmax(whole->root_bytes, options->run.memory_bytes), given->cpus_per_task);

@@ -88,7 +88,10 @@ rs_status rs_study_load(rs_study *study, const rs_run_options *options, rs_error
         return rs_invalid(error, "the options name no job, or an unknown solver");
     study->machine = (rs_machine){
         .route = routes[options->solver], .rates = rs_rates_nominal, .probe_share = 0.01};
-    rs_job job = {.path = options->job, .sets = options->sets, .set_count = options->set_count};
+    rs_job job = {.path = options->job,
+                  .sets = options->sets,
+                  .set_count = options->set_count,
+                  .copies = options->copies};
     rs_status status = rs_kernels_choose(&study->machine.kernels, error);
     if (status == RS_OK) status = rs_sweep_load(&study->sweep, &job, error);
     if (status != RS_OK) return status;

@@ -31,6 +31,11 @@ typedef struct {
     cli_integer ranks, row;
     int solver;
     cli_part shard;
+    cli_list typed; /* the name and the value of each option in turn; a flag's value is "" */
+    cli_list rest;  /* what follows --, if the command takes that */
+    const char *copies;
+    cli_integer array;
+    bool dry_run;
     double memory_bytes, time_limit;
     bool help, csv, all, with_data, retry_failed;
 } cli_arguments;
@@ -77,13 +82,14 @@ typedef struct {
     int min_operands, max_operands;
     const cli_option *options[CLI_MAX_OPTIONS]; /* ends in NULL */
     bool uses_mpi;
+    bool takes_rest; /* the words after -- are for another program, and are no operands */
     bool lists_keys; /* its help ends with the keys of a job file */
 
     /* Returns the exit status. With MPI it runs on every rank. */
     int (*run)(const cli_arguments *arguments, cli_process process);
 } cli_command;
 
-extern const cli_command cli_run, cli_plan, cli_status, cli_show, cli_export, cli_model, cli_merge, cli_help;
+extern const cli_command cli_run, cli_plan, cli_submit, cli_status, cli_show, cli_export, cli_model, cli_merge, cli_help;
 
 /* Shared by several commands. */
 extern const cli_option cli_memory_option;

@@ -175,7 +175,9 @@ static rs_status take_option(parser *parse, int code, const char *word, cli_argu
     parse->seen[index] = true;
     const char *value = code == ':' ? NULL : optarg;
     if (value == word + 2 && *value == '=') value++; /* -o=x.h5 means x.h5 */
-    return store(option, value, arguments, error);
+    rs_status status = store(option, value, arguments, error);
+    if (status == RS_OK) status = append(&arguments->typed, option->name, error);
+    return status == RS_OK ? append(&arguments->typed, value ? value : "", error) : status;
 }
 
 static rs_status check_operands(const cli_command *command, const cli_list *operands,
@@ -208,7 +210,8 @@ static rs_status read_words(const cli_command *command, int argc, char **argv,
     }
     if (arguments->help) return status;
     for (int i = optind; status == RS_OK && i < argc; i++)
-        status = append(&arguments->operands, argv[i], error);
+        status =
+            append(command->takes_rest ? &arguments->rest : &arguments->operands, argv[i], error);
     return status == RS_OK ? check_operands(command, &arguments->operands, error) : status;
 }
 
@@ -227,6 +230,8 @@ void cli_arguments_release(cli_arguments *arguments)
 {
     free(arguments->operands.items);
     free(arguments->sets.items);
+    free(arguments->typed.items);
+    free(arguments->rest.items);
     free(arguments->reuse.items);
     *arguments = (cli_arguments){0};
 }

@@ -76,6 +76,14 @@ const cli_option cli_retry_option = {
     .help = "compute failed points again",
 };
 
+const cli_option cli_copies_option = {
+    .name = "copies",
+    .kind = CLI_TEXT,
+    .field = CLI_FIELD(copies),
+    .value = "FOLDER",
+    .help = "read the job and its tables from the copies that `submit` made",
+};
+
 static cli_file_name default_results(const char *job, cli_part shard)
 {
     const char *slash = strrchr(job, '/'), *name = slash ? slash + 1 : job;
@@ -109,5 +117,6 @@ rs_run_options cli_run_options(const cli_arguments *arguments, cli_file_name *fa
         .reuse_count = arguments->reuse.count,
         .retry_failed = arguments->retry_failed,
         .time_limit = arguments->time_limit,
+        .copies = arguments->copies,
     };
 }

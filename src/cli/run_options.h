@@ -8,11 +8,12 @@
 #include "randsweep/run.h"
 
 extern const cli_option cli_output_option, cli_set_option, cli_solver_option, cli_time_limit_option,
-    cli_shard_option, cli_reuse_option, cli_retry_option;
+    cli_shard_option, cli_reuse_option, cli_retry_option, cli_copies_option;
 
 #define CLI_RUN_OPTIONS                                                                            \
     &cli_output_option, &cli_set_option, &cli_solver_option, &cli_memory_option,                   \
-        &cli_time_limit_option, &cli_shard_option, &cli_reuse_option, &cli_retry_option
+        &cli_time_limit_option, &cli_shard_option, &cli_reuse_option, &cli_retry_option,           \
+        &cli_copies_option
 
 typedef struct {
     char text[NAME_MAX + 48];

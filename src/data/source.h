@@ -23,6 +23,16 @@ rs_status rs_source_set(rs_source *source, const char *key, const char *const *v
 /* Replaces `file`, for a table that has moved. */
 rs_status rs_source_move(rs_source *source, const char *file, rs_error *error);
 
+/* The absolute path of `file` (index 0) or `test_file` (1); NULL past the last. */
+const char *rs_source_file(const rs_source *source, int index);
+
+/* Where the copy of a file belongs: in a folder of its own within `copies`, under its own name. The
+ * caller frees it. NULL if memory ran out. */
+char *rs_source_copy_path(const char *file, const char *copies);
+
+/* Makes loading read those copies. The table's `spec` still names the originals. */
+rs_status rs_source_use_copies(rs_source *source, const char *copies, rs_error *error);
+
 /* The keys, for help texts: false past the last. */
 bool rs_source_key(int index, const char **name, const char **help);
 

@@ -16,7 +16,10 @@ static rs_status split_cases(rs_sweep *sweep, const rs_job *job, rs_error *error
 {
     char *folder = rs_job_folder(job);
     if (!folder) return rs_no_memory(error);
-    rs_tables tables = {.catalog = &sweep->catalog, .notes = &sweep->notes, .folder = folder};
+    rs_tables tables = {.catalog = &sweep->catalog,
+                        .notes = &sweep->notes,
+                        .folder = folder,
+                        .copies = job->copies};
     rs_status status = rs_blocks_split(&sweep->blocks, &sweep->cases, &tables, error);
     rs_tables_release(&tables);
     free(folder);

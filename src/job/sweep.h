@@ -6,6 +6,8 @@
 
 enum { RS_MAX_POINTS = 20000000 };
 
+#define RS_JOB_COPY_NAME "job.yaml"
+
 typedef struct rs_sweep rs_sweep;
 
 typedef struct {
@@ -13,6 +15,7 @@ typedef struct {
     const char *text;        /* the job itself, or NULL to read it from `path` */
     const char *const *sets; /* KEY=VALUE overrides, each value in YAML */
     int set_count;
+    const char *copies; /* or NULL: a folder whose copies are read in place of job and tables */
 } rs_job;
 
 /* Reads and checks the job and its tables. A bad job is RS_INVALID: "job.yaml:3: ...". */

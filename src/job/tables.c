@@ -132,7 +132,8 @@ rs_status rs_tables_load(rs_tables *tables, const rs_node *entry, int64_t *index
     rs_table table = {0};
     rs_status status = read_source(&source, entry, tables->folder, error);
     if (status != RS_OK) return status;
-    status = rs_table_load(&table, source, error);
+    if (tables->copies) status = rs_source_use_copies(source, tables->copies, error);
+    if (status == RS_OK) status = rs_table_load(&table, source, error);
     if (status == RS_INVALID) rs_node_locate(entry, error);
     if (status == RS_OK) status = keep_table(tables, &table, entry, index, error);
     if (status == RS_OK && rs_map_add(&tables->by_entry, key, *index) < 0)

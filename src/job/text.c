@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
@@ -23,6 +24,16 @@ static rs_status read_file(const char *path, rs_buffer *text, rs_error *error)
     return status;
 }
 
+static rs_status read_job(const rs_job *job, rs_buffer *text, rs_error *error)
+{
+    if (!job->copies) return read_file(job->path, text, error);
+    char *copy;
+    if (asprintf(&copy, "%s/" RS_JOB_COPY_NAME, job->copies) < 0) return rs_no_memory(error);
+    rs_status status = read_file(copy, text, error);
+    free(copy);
+    return status;
+}
+
 /* YAML forbids a tab at the start of a line even where the line says nothing. */
 static void soften_idle_tabs(char *line)
 {
@@ -37,7 +48,7 @@ static void soften_idle_tabs(char *line)
 rs_status rs_job_read_text(const rs_job *job, rs_buffer *text, rs_error *error)
 {
     rs_buffer_printf(text, "%s", job->text ? job->text : "");
-    rs_status status = job->text ? RS_OK : read_file(job->path, text, error);
+    rs_status status = job->text ? RS_OK : read_job(job, text, error);
     if (status != RS_OK) return status;
     if (text->failed) return rs_no_memory(error);
     if (text->size == 0) return RS_OK;

@@ -1,0 +1,37 @@
+/* Reading a source's files from copies. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "data/options.h"
+
+const char *rs_source_file(const rs_source *source, int index)
+{
+    return index == 0 ? source->file : index == 1 ? source->test_file : NULL;
+}
+
+char *rs_source_copy_path(const char *file, const char *copies)
+{
+    char *path;
+    int size = asprintf(&path, "%s/table-%016" PRIx64 "/%s", copies, rs_hash_text(file, 0),
+                        basename(file));
+    return size < 0 ? NULL : path;
+}
+
+static bool redirect(char **file, const char *copies)
+{
+    if (!*file) return true;
+    char *copy = rs_source_copy_path(*file, copies);
+    if (!copy) return false;
+    free(*file);
+    *file = copy;
+    return true;
+}
+
+rs_status rs_source_use_copies(rs_source *source, const char *copies, rs_error *error)
+{
+    bool ok = redirect(&source->file, copies) && redirect(&source->test_file, copies);
+    return ok ? RS_OK : rs_no_memory(error);
+}
