@@ -17,5 +17,4 @@ results=$1 shards=$2
 shopt -s nullglob
 files=("${results%.h5}".shard-*-of-"$shards".h5)
 ((${#files[@]})) || { echo "randsweep: no shard of $results was written" >&2 && exit 1; }
-[[ -e $results ]] && files=("$results" "${files[@]}")
 exec "${RANDSWEEP:-randsweep}" merge "${files[@]}" -o "$results"
