@@ -41,9 +41,10 @@ while :; do
     "${launcher[@]}" "$program" run "$job" -o "$results" ${options[@]+"${options[@]}"} &
     while woken=''; wait $!; status=$?; [[ $woken ]]; do :; done
 
-    [[ $status == 75 || $warned && $status -gt 128 ]] && break
-    ((status > 128)) || exit "$status"
-    # A point that keeps killing its rank is marked failed after a few starts.
+    case $status in 0 | 1 | 2 | 126 | 127) exit "$status" ;; esac
+    [[ $status == 75 || $warned ]] && break
+    # Any other status is a launcher's word for a killed rank. A point that keeps killing its rank
+    # is marked failed after a few starts.
     ((++crashes < 10)) || give_up 1 "the ranks were killed $crashes times; is memory short?"
     echo "randsweep: a rank was killed (status $status); starting again" >&2
 done

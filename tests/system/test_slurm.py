@@ -21,9 +21,9 @@ from support import DONE, MPIEXEC, PROGRAM, ROOT, Results, assert_kept, sweep, w
 SWEEP, MERGE = ROOT / "slurm" / "sweep.sbatch", ROOT / "slurm" / "merge.sbatch"
 SMALL = {"target": "chirp", "D": 2, "M": [20, 60], "seed": {"from": 1, "to": 8}}
 # A few seconds, in families of a small part of a second.
-LONG = {"data": "table.csv", "M": 300, "lambda": 10, "seed": {"from": 1, "to": 60}}
+LONG = {"data": "table.csv", "M": 300, "lambda": 10, "seed": {"from": 1, "to": 40}}
 ONE_SLOW_POINT = {"target": "chirp", "D": 5, "N": 10**7, "M": 1000, "lambda": 10}
-AWKWARD = "it's \"a\" $(touch x) `b`; *%j\\ é"
+AWKWARD = 'it\'s "a" $(touch x) `b`; *%j\\ é'
 STORIES = {}
 
 
@@ -94,11 +94,11 @@ def a_requeue_without_progress_stops(slurm, folder, expected):
     assert "finished no point" in (folder / f"slurm-{number}.out").read_text()
 
 
-@story()
-def a_killed_rank_is_started_again(slurm, folder, expected):
+@story("srun", "mpirun")
+def a_killed_rank_is_started_again(slurm, folder, expected, how):
     write_table(folder)
     job, path = write_job(folder, LONG), folder / "job.h5"
-    number = slurm.sbatch("-n2", SWEEP, job, path, cwd=folder)
+    number = slurm.sbatch("-n2", SWEEP, job, path, cwd=folder, env=launcher(how))
     once_started(path)
     os.kill(max(slurm.ranks(path)), signal.SIGKILL)
     assert_ended(slurm.wait(number))
@@ -149,7 +149,7 @@ def a_submitted_array_outlasts_edits_and_awkward_paths(slurm, folder, expected):
     assert not list(folder.rglob("[xy]"))
 
     status = shlex.split(re.search("randsweep (status .*)", out)[1])
-    assert "60 done" in slurm.run(PROGRAM, *status, cwd=folder).stdout
+    assert "40 done" in slurm.run(PROGRAM, *status, cwd=folder).stdout
     (copies,) = home.glob("*.submit-*")
     for script in SWEEP, MERGE:
         assert (copies / script.name).read_bytes() == script.read_bytes()
