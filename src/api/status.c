@@ -63,6 +63,9 @@ static void write_counts(const census *counts, rs_shard shard, FILE *out)
             " pending\n",
             counts->points, counts->done, percent, counts->failed, counts->pending);
     if (shard.count > 1) fprintf(out, "Shard      %d of %d\n", shard.index, shard.count);
+    if (shard.count == 1 && shard.job_points > counts->points)
+        fprintf(out, "Absent     %" PRId64 " of the job's %" PRId64 ", in shards not merged yet\n",
+                shard.job_points - counts->points, shard.job_points);
     if (counts->outside)
         fprintf(out, "Kept       %" PRId64 " from earlier jobs; --all shows and exports them\n",
                 counts->outside);
