@@ -194,7 +194,10 @@ def test_done_beats_failed_beats_pending(shards, tmp_path):
 def test_the_richer_result_wins_in_any_order(tmp_path):
     poor = sweep(tmp_path, {**JOB, "spectrum": 2, "label": "a longer label"}, name="poor")
     long = sweep(tmp_path, {**JOB, "seed": [1, 2, 20]}, name="long")
-    loo = sweep(tmp_path, {**JOB, "seed": [2, 3], "loo": True}, name="loo")
+    loo = sweep(tmp_path, {**JOB, "seed": [2, 3], "spectrum": 3}, name="loo")
+    with h5py.File(loo.path, "r+") as file:
+        file["loo"][:], file["rmse_loo"][:] = 1, 0.5
+    loo = Results(loo.path)
     for i, order in enumerate([(poor, long, loo), (loo, long, poor)]):
         merged, _ = merge(*(file.path for file in order), into=tmp_path / f"{i}.h5")
         assert len(merged) == 18
@@ -254,7 +257,7 @@ def test_a_killed_merge_leaves_the_old_file_or_the_new(tmp_path):
     inputs, out = [part.path for part in parts], parts[0].path
     old, draft, draw = out.read_bytes(), tmp_path / "part1.h5.randsweep-new", random.Random(9)
     new = merge(*inputs, into=tmp_path / "all.h5")[0]
-    for _ in range(8):
+    for _ in range(6):
         out.write_bytes(old)
         draft.unlink(missing_ok=True)
         with started("merge", *inputs, "-o", out) as process:

@@ -3,7 +3,7 @@
 #include "test_job.h"
 
 #define MIX "target: chirp\nN: [100, 400]\nlambda: [1, 30]\nseed: {from: 1, to: 12}\n"
-#define CASES "cases: [{M: [10, 20]}, {M: 300, activation: sin}]\n"
+#define CASES "cases: [{M: [10, 20]}, {M: 300, activation: tanh}]\n"
 
 /* The shard of each point, after checking that it has exactly one. To be freed. */
 static int *owners_of(const rs_sweep *sweep, int shards)
@@ -85,7 +85,7 @@ static void test_the_deal_depends_on_the_points_alone(void **state)
     (void)state;
     const char *reordered = "seed: [12, {from: 1, to: 11}]\nlambda: [30, 1]\nN: [400, 100]\n"
                             "target: chirp\nloo: true\nspectrum: none\n"
-                            "cases: [{M: 300, activation: sin, label: b}, {M: [20, 10]}]\n";
+                            "cases: [{M: 300, activation: tanh, label: b}, {M: [20, 10]}]\n";
     assert_int_equal(digest_of(reordered, 7), digest_of(MIX CASES, 7));
 }
 
