@@ -1,6 +1,7 @@
 #include "store/h5.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <hdf5_hl.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -38,11 +39,18 @@ hid_t rs_h5_create(const char *path)
     return file;
 }
 
+/* Sets errno, where HDF5 would not tell a want of rights or of descriptors from a foreign file. */
+static bool can_open(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    return descriptor >= 0 && close(descriptor) == 0;
+}
+
 rs_status rs_h5_open(hid_t *file, const char *path, const char *kind, rs_error *error)
 {
     *file = H5I_INVALID_HID;
     struct stat about;
-    if (stat(path, &about) != 0 || access(path, R_OK) != 0)
+    if (stat(path, &about) != 0 || (S_ISREG(about.st_mode) && !can_open(path)))
         return rs_invalid(error, "%s: cannot read the %s: %s", path, kind, strerror(errno));
     if (!S_ISREG(about.st_mode))
         return rs_invalid(error, "%s is a %s, not a randsweep %s", path,

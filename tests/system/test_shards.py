@@ -56,7 +56,9 @@ def assert_copied(source, copy, rows=None):
         for name in RESULT:
             np.testing.assert_equal(copy[name][new], source[name][old], err_msg=name)
         np.testing.assert_array_equal(copy.spectrum(new), source.spectrum(old))
-        assert copy["run_start"][copy["run"][new] - 1] == source["run_start"][source["run"][old] - 1]
+        assert (
+            copy["run_start"][copy["run"][new] - 1] == source["run_start"][source["run"][old] - 1]
+        )
 
 
 def mark(path, statuses):
@@ -163,7 +165,9 @@ def test_failed_points_are_retried_only_on_request(shards, tmp_path):
     mark(path, {2: FAILED, 5: FAILED})
     before = Results(path)
     randsweep("run", "job.yaml", cwd=tmp_path, expect=1)
-    assert len(sweep(tmp_path, JOB, "--reuse", path, name="copy", expect=1).rows(status=FAILED)) == 2
+    assert (
+        len(sweep(tmp_path, JOB, "--reuse", path, name="copy", expect=1).rows(status=FAILED)) == 2
+    )
     assert "points     2\n" in randsweep("plan", "job.yaml", "--retry-failed", cwd=tmp_path).stdout
     for options in (("-o", "other.h5", "--reuse", path), ()):
         retry = randsweep("run", "job.yaml", "--retry-failed", *options, cwd=tmp_path)

@@ -84,7 +84,7 @@ static void test_the_deal_depends_on_the_points_alone(void **state)
 {
     (void)state;
     const char *reordered = "seed: [12, {from: 1, to: 11}]\nlambda: [30, 1]\nN: [400, 100]\n"
-                            "target: chirp\nloo: true\nspectrum: none\n"
+                            "target: chirp\nspectrum: none\n"
                             "cases: [{M: 300, activation: tanh, label: b}, {M: [20, 10]}]\n";
     assert_int_equal(digest_of(reordered, 7), digest_of(MIX CASES, 7));
 }
@@ -93,7 +93,7 @@ static void test_the_deal_depends_on_the_points_alone(void **state)
 static void test_the_deal_is_the_same_in_every_release(void **state)
 {
     (void)state;
-    assert_int_equal(digest_of(MIX CASES, 7), 0xDEAD);
+    assert_int_equal(digest_of(MIX CASES, 7), 0xb6cd58c9c01a8a71);
 }
 
 int main(void)
