@@ -39,6 +39,9 @@ if(NOT Python3_FOUND OR NOT MPIEXEC_EXECUTABLE)
   return()
 endif()
 
+add_library(poison MODULE system/poison.c)
+target_link_libraries(poison PRIVATE ${CMAKE_DL_LIBS})
+
 file(GLOB systems CONFIGURE_DEPENDS system/test_*.py)
 foreach(source ${systems})
   get_filename_component(name ${source} NAME_WE)

@@ -28,6 +28,14 @@ typedef struct {
     int workers;
 } rs_progress;
 
+typedef enum {
+    RS_GO_ON,
+    RS_STOP,
+    /* A rank may have died: a launcher sends the same SIGTERM then. The points in progress stay
+     * under suspicion unless every rank answers, and `on_stuck` is not called. */
+    RS_STOP_MAYBE_BROKEN
+} rs_stop_request;
+
 enum { RS_MOST_SHARDS = 100000 };
 
 /* Start from {0}: new fields keep the old behaviour when they are zero. Only rank 0's are read. */
@@ -51,6 +59,14 @@ typedef struct {
     bool retry_failed;
 
     double time_limit; /* seconds after which to stop; 0 for none */
+
+    /* Polled on rank 0, from several threads. A run that stops returns RS_OK, with points left. */
+    rs_stop_request (*should_stop)(void *context);
+
+    /* Called on another thread of rank 0 if, two seconds after a stop, some rank is still inside
+     * LAPACK. All finished points are saved and the file is closed. It must end the process. If it
+     * is NULL, the run waits. */
+    void (*on_stuck)(void *context, const rs_progress *outcome);
 
     const char *copies; /* a folder of rs_submit's, from which the job and its tables are read */
 } rs_run_options;

@@ -1,5 +1,6 @@
 #include "api/libraries.h"
 #include "api/study.h"
+#include "api/suspects.h"
 #include "base/clock.h"
 #include "base/memory.h"
 #include "randsweep/about.h"
@@ -9,15 +10,18 @@
 #include "solve/blas.h"
 #include "team/node.h"
 
+#define STUCK_SECONDS 2.0
+
 /* Rank 0's side of a run. */
 typedef struct {
     const rs_team *world;
     MPI_Comm pool;
     rs_study study;
-    rs_plan_of_work plan;
+    rs_plan_of_work plans[RS_CARE_GIVE_UP];
     rs_store *store;
     int cores;
     double start, work_start;
+    double stop_seen; /* by the journal's thread; 0 before */
     int64_t done_before, failed_before;
     rs_progress progress;
 } leader;
@@ -46,6 +50,28 @@ static rs_status open_store(leader *self, rs_error *error)
     return RS_OK;
 }
 
+/* Plans again for what the file still lacks. The run gets the fewest threads that any plan allows.
+ */
+static rs_status plan_the_rest(leader *self, double memory_bytes, rs_error *error)
+{
+    rs_study *study = &self->study;
+    int64_t counts[RS_CARE_GIVE_UP + 1] = {0};
+    rs_status status = rs_suspects_review(study, self->store, counts, error);
+    self->failed_before += counts[RS_CARE_GIVE_UP];
+    if (counts[RS_CARE_NONE] == self->plans->point_count &&
+        counts[RS_CARE_NONE] == study->contents.count)
+        return status;
+    rs_plan_release(self->plans);
+    for (int care = 0, cores = self->cores; status == RS_OK && care < RS_CARE_GIVE_UP; care++) {
+        if (counts[care] == 0) continue;
+        study->care = (rs_care)care;
+        status =
+            rs_study_plan(study, self->world->size, cores, memory_bytes, &self->plans[care], error);
+        cores = (int)rs_max(study->threads, 1);
+    }
+    return status;
+}
+
 /* The first plan refuses what cannot fit before anything is written. */
 static rs_status prepare(leader *self, const rs_run_options *options, double memory_bytes,
                          rs_error *error)
@@ -57,20 +83,16 @@ static rs_status prepare(leader *self, const rs_run_options *options, double mem
     if (options->memory_bytes > 0) memory_bytes = options->memory_bytes;
     rs_status status = rs_study_load(study, options, error);
     if (status == RS_OK)
-        status = rs_study_plan(study, ranks, self->cores, memory_bytes, &self->plan, error);
+        status = rs_study_plan(study, ranks, self->cores, memory_bytes, self->plans, error);
     if (status == RS_OK) status = open_store(self, error);
-    if (status == RS_OK && (self->done_before || self->failed_before || study->finished.count)) {
-        rs_plan_release(&self->plan);
-        status = rs_study_plan(study, ranks, self->cores, memory_bytes, &self->plan, error);
-    }
-    return status;
+    return status == RS_OK ? plan_the_rest(self, memory_bytes, error) : status;
 }
 
-static void take_stock(leader *self, const rs_tally *tally)
+static rs_progress progress_of(const leader *self, const rs_tally *tally)
 {
     double now = rs_clock_now(), working = now - self->work_start;
     int workers = self->study.machine.workers;
-    self->progress = (rs_progress){
+    return (rs_progress){
         .points = self->study.contents.count,
         .done = self->done_before + tally->saved.done,
         .failed = self->failed_before + tally->saved.failed,
@@ -86,8 +108,38 @@ static void on_tally(void *context, const rs_tally *tally)
 {
     leader *self = context;
     const rs_run_options *options = self->study.options;
-    take_stock(self, tally);
+    self->progress = progress_of(self, tally);
     if (options->on_progress) options->on_progress(options->context, &self->progress);
+}
+
+static rs_stop_request stop_request(const leader *self)
+{
+    const rs_run_options *options = self->study.options;
+    rs_stop_request request =
+        options->should_stop ? options->should_stop(options->context) : RS_GO_ON;
+    bool is_late = options->time_limit > 0 && rs_clock_now() > self->start + options->time_limit;
+    return request == RS_GO_ON && is_late ? RS_STOP : request;
+}
+
+static bool is_stopping(void *context)
+{
+    return stop_request(context) != RS_GO_ON;
+}
+
+/* Once a stop is asked for, no other thread uses the store until this one has ended. */
+static void watch(void *context, const rs_journal_state *saved)
+{
+    leader *self = context;
+    const rs_run_options *options = self->study.options;
+    if (!options->on_stuck || saved->is_broken || stop_request(self) != RS_STOP) return;
+    if (self->stop_seen == 0) self->stop_seen = rs_clock_now();
+    if (rs_clock_now() < self->stop_seen + STUCK_SECONDS) return;
+    rs_progress outcome = progress_of(self, &(rs_tally){*saved, 0});
+    if (outcome.done + outcome.failed == outcome.points) return;
+    rs_error ignored;
+    rs_store_close(self->store, RS_RUN_STOPPED, &ignored);
+    options->on_stuck(options->context, &outcome);
+    abort();
 }
 
 static rs_status lead(leader *self, rs_error *error)
@@ -96,19 +148,21 @@ static rs_status lead(leader *self, rs_error *error)
     rs_schedule schedule = {.world = self->world,
                             .pool = self->pool,
                             .threads = study->threads,
-                            .plan = &self->plan,
+                            .plans = self->plans,
                             .points = &study->points,
                             .kernels = study->machine.kernels,
                             .store = self->store,
                             .on_tally = on_tally,
+                            .stopping = is_stopping,
+                            .watch = watch,
                             .context = self};
     /* Cores that would find no piece of their own go to the BLAS. */
-    if (self->world->size == 1 && self->plan.piece_count > 0)
-        rs_blas_set_threads(self->cores / (int)rs_min(study->threads, self->plan.piece_count));
+    if (self->world->size == 1 && self->plans->piece_count > 0)
+        rs_blas_set_threads(self->cores / (int)rs_min(study->threads, self->plans->piece_count));
     rs_tally tally;
     self->work_start = rs_clock_now();
     rs_status status = rs_schedule_run(&schedule, &tally, error);
-    take_stock(self, &tally);
+    self->progress = progress_of(self, &tally);
     return status;
 }
 
@@ -148,7 +202,7 @@ rs_status rs_run(MPI_Comm comm, const rs_run_options *options, rs_progress *outc
 
     *outcome = self.progress;
     rs_team_share_bytes(&world, outcome, sizeof *outcome);
-    rs_plan_release(&self.plan);
+    for (int care = 0; care < RS_CARE_GIVE_UP; care++) rs_plan_release(&self.plans[care]);
     rs_study_release(&self.study);
     rs_catalog_release(&copy);
     rs_blas_set_threads(blas_threads);

@@ -23,9 +23,11 @@ static rs_treatment get_point(const void *context, int64_t row, rs_point *point)
     const rs_study *study = context;
     rs_sweep_point(study->sweep, index_of(study, row), point);
     if (study->store && rs_store_status(study->store, row) != RS_PENDING) return RS_SKIP;
+    if (study->store && rs_care_after(rs_store_attempts(study->store, row)) != study->care)
+        return RS_SKIP;
     if (!study->store && study->finished.count && study->finished.statuses[row] != RS_PENDING)
         return RS_SKIP;
-    return study->machine.route == RS_ROUTE_REFERENCE ? RS_APART : RS_TOGETHER;
+    return study->machine.route == RS_ROUTE_REFERENCE || study->care ? RS_APART : RS_TOGETHER;
 }
 
 static void get_wanted(const void *context, int64_t row, rs_wanted *wanted)
@@ -104,7 +106,9 @@ rs_status rs_study_load(rs_study *study, const rs_run_options *options, rs_error
                                     .context = study,
                                     .texts = &catalog->texts,
                                     .job_text = rs_sweep_text(study->sweep),
-.reuse = options->reuse, .reuse_count = options->reuse_count, .retry_failed = options->retry_failed};
+                                    .reuse = options->reuse,
+                                    .reuse_count = options->reuse_count,
+                                    .retry_failed = options->retry_failed};
     rs_study_note(study, rs_sweep_notes(study->sweep));
     if (rs_blas_is_crippled())
         rs_study_note(study, "warning: OpenBLAS does not know this processor and runs its slowest "

@@ -6,6 +6,7 @@
 #include "plan/plan.h"
 #include "plan/shard.h"
 #include "randsweep/run.h"
+#include "sched/care.h"
 #include "store/store.h"
 
 /* It points into itself, so it must stay where it was loaded. */
@@ -18,6 +19,7 @@ typedef struct {
     rs_points points;      /* for the planner; their indices are the rows of the results file */
     rs_contents contents;  /* for the store */
     const rs_store *store; /* once this is set, the points that it has finished are skipped */
+    rs_care care;          /* and so are those that need other care than this */
     struct {
         uint8_t *statuses; /* of the rows, as files hold them: what is skipped before then */
         int64_t count;     /* of those that are not pending */

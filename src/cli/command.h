@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "launcher.h"
 #include "randsweep/status.h"
 
 enum { CLI_DONE = 0, CLI_FAILED = 1, CLI_USAGE = 2, CLI_STOPPED = 75 };
@@ -69,8 +70,9 @@ enum { CLI_MAX_OPTIONS = 24 };
 
 /* Where a command runs. */
 typedef struct {
-    bool speaks;   /* this is the one rank that prints */
-    bool launched; /* by mpirun or the like */
+    bool speaks;        /* this is the one rank that prints */
+    bool launched;      /* by mpirun or the like */
+    cli_launch cut_off; /* what the launcher claims, if MPI found no other rank; else zero */
 } cli_process;
 
 typedef struct {
@@ -89,7 +91,8 @@ typedef struct {
     int (*run)(const cli_arguments *arguments, cli_process process);
 } cli_command;
 
-extern const cli_command cli_run, cli_plan, cli_submit, cli_status, cli_show, cli_export, cli_model, cli_merge, cli_help;
+extern const cli_command cli_run, cli_plan, cli_submit, cli_status, cli_show, cli_export, cli_model,
+    cli_merge, cli_help;
 
 /* Shared by several commands. */
 extern const cli_option cli_memory_option;

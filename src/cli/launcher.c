@@ -19,6 +19,20 @@ bool cli_launcher_present(void)
     return tasks && strcmp(tasks, "1") != 0;
 }
 
+/* Slurm comes last: an mpirun inside a job may itself have been started by srun. */
+cli_launch cli_launch_claimed(void)
+{
+    static const char *const names[][2] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+                                           {"PMI_RANK", "PMI_SIZE"},
+                                           {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const char *rank = getenv(names[i][0]), *size = getenv(names[i][1]);
+        if (rank && size)
+            return (cli_launch){(int)strtol(rank, NULL, 10), (int)strtol(size, NULL, 10)};
+    }
+    return (cli_launch){0, 1};
+}
+
 void cli_prepare_lone_start(void)
 {
     setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);

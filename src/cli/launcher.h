@@ -8,6 +8,13 @@
  * which sets some of the same variables in a lone process. */
 bool cli_launcher_present(void);
 
+typedef struct {
+    int rank, size;
+} cli_launch;
+
+/* This process's place among those that the launcher says it started. Ask before MPI_Init. */
+cli_launch cli_launch_claimed(void);
+
 /* Spares Open MPI a daemon and a network probe. Call it before MPI_Init, if there is no launcher.
  */
 void cli_prepare_lone_start(void);

@@ -2,11 +2,13 @@
 #include <errno.h>
 #include <mpi.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "help.h"
 #include "launcher.h"
 #include "parse.h"
 #include "randsweep/about.h"
+#include "stop.h"
 
 /* Output that was lost turns success into failure. */
 static int finish_output(int status)
@@ -16,12 +18,28 @@ static int finish_output(int status)
     return CLI_FAILED;
 }
 
+static int refuse_wrong_launcher(cli_launch launch)
+{
+    if (launch.rank > 0)
+        sleep(1); /* or the launcher may end the first before it has spoken */
+    else
+        fprintf(stderr,
+                "randsweep: the launcher started %d processes, but each is alone, as rank 0 of its "
+                "own.\nUse the mpirun of the MPI that `randsweep --version` names. With srun, add "
+                "--mpi=pmix for Open MPI or --mpi=pmi2 for MPICH.\n",
+                launch.size);
+    return CLI_USAGE;
+}
+
 static int execute(const cli_command *command, int argc, char **argv, cli_process process)
 {
     cli_arguments arguments;
     rs_error error;
     int status = cli_report(cli_parse(command, argc, argv, &arguments, &error), &error, process);
-    if (status == CLI_DONE && !arguments.help)
+    /* Separate processes are just what shards want. */
+    if (status == CLI_DONE && process.cut_off.size && !arguments.shard.count)
+        status = refuse_wrong_launcher(process.cut_off);
+    else if (status == CLI_DONE && !arguments.help)
         status = command->run(&arguments, process);
     else if (status == CLI_DONE && process.speaks)
         cli_help_command(command, stdout);
@@ -32,11 +50,15 @@ static int execute(const cli_command *command, int argc, char **argv, cli_proces
 /* MPI starts before parsing, so that a mistake is reported once and not by every rank. */
 static int execute_with_mpi(const cli_command *command, int argc, char **argv, cli_process process)
 {
+    cli_catch_warning();
     if (!process.launched) cli_prepare_lone_start();
-    int granted, rank;
+    cli_launch launch = cli_launch_claimed();
+    int granted, rank, size;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &granted);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
     process.speaks = rank == 0;
+    if (size == 1 && launch.size > 1) process.cut_off = launch;
 
     int status = CLI_FAILED;
     if (granted >= MPI_THREAD_FUNNELED)
@@ -48,6 +70,7 @@ static int execute_with_mpi(const cli_command *command, int argc, char **argv, c
      * soon as one rank exits with an error. */
     MPI_Bcast(&status, 1, MPI_INT, 0, MPI_COMM_WORLD);
     MPI_Finalize();
+    cli_obey_signal();
     return status;
 }
 

@@ -1,11 +1,14 @@
 /* The commands that take a job: run and plan. */
+#include <math.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "command.h"
 #include "launcher.h"
 #include "progress.h"
 #include "randsweep/results.h"
 #include "run_options.h"
+#include "stop.h"
 
 enum { SUMMARY_ROWS = 60, SUMMARY_MAX_POINTS = 200000 };
 
@@ -19,10 +22,36 @@ static const cli_option ranks_option = {
     .high = 1000000,
 };
 
-static rs_status summarise(const rs_progress *outcome, const char *results, rs_error *error)
+/* The context of the library's callbacks. */
+typedef struct {
+    cli_meter meter; /* first, so that the meter's own callbacks can take the whole */
+    const char *results;
+} audience;
+
+static bool has_work_left(const rs_progress *outcome)
+{
+    return outcome->done + outcome->failed < outcome->points;
+}
+
+static void give_account(const rs_progress *outcome, const char *results)
 {
     cli_print_account(outcome, results);
     if (outcome->failed) fputs("`randsweep status` on that file says why points failed.\n", stderr);
+    if (has_work_left(outcome))
+        fputs("Stopped early. Run the same command again to resume.\n", stderr);
+}
+
+/* The launcher ends the other ranks. */
+static void leave_at_once(void *context, const rs_progress *outcome)
+{
+    give_account(outcome, ((audience *)context)->results);
+    _exit(CLI_STOPPED);
+}
+
+static rs_status summarise(const rs_progress *outcome, const char *results, rs_error *error)
+{
+    give_account(outcome, results);
+    if (has_work_left(outcome)) return RS_OK;
     if (outcome->points > SUMMARY_MAX_POINTS) {
         fputs("The sweep is large, so no summary follows; `randsweep show` makes one.\n", stderr);
         return RS_OK;
@@ -36,22 +65,29 @@ static rs_status summarise(const rs_progress *outcome, const char *results, rs_e
 static int run(const cli_arguments *arguments, cli_process process)
 {
     cli_file_name fallback;
-    cli_meter meter = {.width = process.speaks ? cli_terminal_width(process.launched) : 0};
     rs_run_options options = cli_run_options(arguments, &fallback);
+    audience user = {{.width = process.speaks ? cli_terminal_width(process.launched) : 0},
+                     options.results};
+    if (process.speaks)
+        options.time_limit =
+            fmin(options.time_limit > 0 ? options.time_limit : INFINITY, cli_slurm_seconds_left());
+    options.should_stop = cli_stop_request;
+    options.on_stuck = leave_at_once;
     options.use_all_cores = !process.launched;
     options.on_note = cli_meter_note;
     options.on_progress = cli_meter_update;
-    options.context = &meter;
+    options.context = &user;
+    cli_catch_termination();
 
     rs_progress outcome = {0};
     rs_error error;
     rs_status status = rs_run(MPI_COMM_WORLD, &options, &outcome, &error);
-    cli_meter_clear(&meter);
+    cli_meter_clear(&user.meter);
     if (status != RS_OK) return cli_report(status, &error, process);
 
     if (process.speaks && summarise(&outcome, options.results, &error) != RS_OK)
         return cli_report(RS_FAILED, &error, process);
-    if (outcome.done + outcome.failed < outcome.points) return CLI_STOPPED;
+    if (has_work_left(&outcome)) return CLI_STOPPED;
     return outcome.failed ? CLI_FAILED : CLI_DONE;
 }
 

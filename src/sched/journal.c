@@ -16,12 +16,14 @@ enum { EARLY_BYTES = 8 << 20, MOST_WAITING_BYTES = 256 << 20 };
 
 struct rs_journal {
     rs_store *store;
+    rs_watch watch;
     pthread_t thread;
     pthread_mutex_t mutex; /* guards all below */
     pthread_cond_t changed;
     rs_buffer reports, starts;
     int64_t starts_added, starts_written;
     double saving_since; /* 0 between saves */
+    int64_t flushes_asked, flushes_done;
     bool closing;
     rs_journal_state state;
     rs_error error;
@@ -60,7 +62,7 @@ static void write_waiting(rs_journal *journal, bool with_reports)
         journal->reports = (rs_buffer){0};
     }
     if (reports.size) journal->saving_since = rs_clock_now();
-    int64_t added = journal->starts_added;
+    int64_t added = journal->starts_added, asked = journal->flushes_asked;
     rs_journal_state state = journal->state;
     pthread_mutex_unlock(&journal->mutex);
 
@@ -74,12 +76,14 @@ static void write_waiting(rs_journal *journal, bool with_reports)
     if (status == RS_OK && (starts.failed || reports.failed)) status = rs_no_memory(&error);
     rs_buffer_release(&starts);
     rs_buffer_release(&reports);
+    state.is_broken |= status != RS_OK;
+    if (with_reports) journal->watch.look(journal->watch.context, &state);
 
     pthread_mutex_lock(&journal->mutex);
-    if (status != RS_OK && !state.is_broken) journal->error = error;
-    state.is_broken |= status != RS_OK;
+    if (status != RS_OK && !journal->state.is_broken) journal->error = error;
     journal->state = state;
     journal->starts_written = added;
+    if (with_reports) journal->flushes_done = asked;
     journal->saving_since = 0;
     pthread_cond_broadcast(&journal->changed);
 }
@@ -89,7 +93,8 @@ static void *keep_journal(void *argument)
     rs_journal *journal = argument;
     pthread_mutex_lock(&journal->mutex);
     for (double due = 0; !journal->closing;) {
-        bool is_due = rs_clock_now() >= due || journal->reports.size > EARLY_BYTES;
+        bool is_due = rs_clock_now() >= due || journal->reports.size > EARLY_BYTES ||
+                      journal->flushes_done < journal->flushes_asked;
         if (is_due || journal->starts_written < journal->starts_added) {
             write_waiting(journal, is_due);
             if (is_due) due = rs_clock_now() + GATHER_SECONDS;
@@ -103,12 +108,14 @@ static void *keep_journal(void *argument)
     return NULL;
 }
 
-rs_status rs_journal_start(rs_journal **started, rs_store *store, rs_error *error)
+rs_status rs_journal_start(rs_journal **started, rs_store *store, rs_watch watch, rs_error *error)
 {
     rs_journal *journal = rs_alloc(1, sizeof *journal);
     if (!journal) return rs_no_memory(error);
-    *journal = (rs_journal){
-        .store = store, .mutex = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    *journal = (rs_journal){.store = store,
+                            .watch = watch,
+                            .mutex = PTHREAD_MUTEX_INITIALIZER,
+                            .changed = PTHREAD_COND_INITIALIZER};
     if (pthread_create(&journal->thread, NULL, keep_journal, journal) != 0) {
         free(journal);
         return rs_failed(error, "cannot start a thread; check the limit on processes (ulimit -u)");
@@ -140,11 +147,21 @@ void rs_journal_await_starts(rs_journal *journal)
 {
     pthread_mutex_lock(&journal->mutex);
     for (int64_t added = journal->starts_added; journal->starts_written < added;) {
-        double now = rs_clock_now(), since = journal->saving_since > 0 ? journal->saving_since : now;
+        double now = rs_clock_now(),
+               since = journal->saving_since > 0 ? journal->saving_since : now;
         if (now >= since + SLOW_SAVE_SECONDS) break;
         struct timespec until = rs_clock_timespec(since + SLOW_SAVE_SECONDS);
         pthread_cond_clockwait(&journal->changed, &journal->mutex, CLOCK_MONOTONIC, &until);
     }
+    pthread_mutex_unlock(&journal->mutex);
+}
+
+void rs_journal_flush(rs_journal *journal)
+{
+    pthread_mutex_lock(&journal->mutex);
+    int64_t asked = ++journal->flushes_asked;
+    pthread_cond_broadcast(&journal->changed);
+    while (journal->flushes_done < asked) pthread_cond_wait(&journal->changed, &journal->mutex);
     pthread_mutex_unlock(&journal->mutex);
 }
 

@@ -15,7 +15,14 @@ typedef struct {
     bool is_behind;       /* so much waits that no more work should start */
 } rs_journal_state;
 
-rs_status rs_journal_start(rs_journal **started, rs_store *store, rs_error *error);
+/* Called on the journal's thread several times a second, when all that had arrived is saved. Only
+ * then may it use the store. */
+typedef struct {
+    void (*look)(void *context, const rs_journal_state *state);
+    void *context;
+} rs_watch;
+
+rs_status rs_journal_start(rs_journal **started, rs_store *store, rs_watch watch, rs_error *error);
 
 /* Both copy what they are given, and return at once. */
 void rs_journal_add_report(rs_journal *journal, const rs_buffer *report);
@@ -23,6 +30,9 @@ void rs_journal_add_starts(rs_journal *journal, const int64_t *rows, int64_t cou
 
 /* Returns when the starts so far are in the file, or are held up by a slow save. */
 void rs_journal_await_starts(rs_journal *journal);
+
+/* Returns when the reports and starts so far are in the file, however long that takes. */
+void rs_journal_flush(rs_journal *journal);
 
 rs_journal_state rs_journal_look(rs_journal *journal);
 

@@ -73,10 +73,11 @@ bool rs_queue_next(rs_queue *queue, rs_assignment *assignment)
     for (struct rs_lane *lane = queue->lanes; lane < queue->lanes + queue->lane_count; lane++) {
         const rs_piece *pieces = queue->pieces + lane->next;
         if (lane->next == lane->end || !gather(queue, pieces->ranks)) continue;
-        *assignment = (rs_assignment){.pieces = pieces,
-                                      .count = batch_size(queue, pieces, lane->end - lane->next),
-                                      .size = pieces->ranks,
-                                      .members = queue->members};
+        *assignment = (rs_assignment){
+            .pieces = pieces,
+            .count = queue->singly ? 1 : batch_size(queue, pieces, lane->end - lane->next),
+            .size = pieces->ranks,
+            .members = queue->members};
         for (int64_t i = 0; i < assignment->count; i++)
             assignment->core_seconds += pieces[i].seconds * pieces[i].ranks;
         queue->waiting_seconds -= assignment->core_seconds;

@@ -23,6 +23,7 @@ typedef struct {
     int *teammate;         /* for each busy worker, the next of its team, or -1 */
     int *members;
     int busy;
+    bool singly;            /* make no batches; the caller may set it */
     double waiting_seconds; /* core seconds not yet handed out */
 } rs_queue;
 

@@ -9,6 +9,7 @@
 
 typedef struct {
     const rs_schedule *schedule;
+    rs_care care; /* of the plan in progress */
     rs_queue queue;
     rs_journal *journal;
     rs_crew *crew;
@@ -29,7 +30,9 @@ static void stop(scheduler *self)
 
 static rs_tally tally_of(scheduler *self, rs_journal_state saved)
 {
-    double all = self->schedule->plan->core_seconds;
+    double all = 0;
+    for (int care = 0; care < RS_CARE_GIVE_UP; care++)
+        all += self->schedule->plans[care].core_seconds;
     return (rs_tally){saved, all > 0 ? fmin(self->finished_seconds / all, 1) : 1};
 }
 
@@ -58,7 +61,8 @@ static void report_own(void *context, const rs_buffer *results)
 
 static bool is_stopping(void *context)
 {
-    return look_around(context).is_broken;
+    const rs_schedule *schedule = ((scheduler *)context)->schedule;
+    return look_around(context).is_broken || schedule->stopping(schedule->context);
 }
 
 /* ScaLAPACK calls MPI, so this thread must do rank 0's share. No one is left to serve meanwhile. */
@@ -82,14 +86,16 @@ static rs_status hand_out(scheduler *self, const rs_assignment *assignment, rs_e
 {
     const rs_schedule *schedule = self->schedule;
     int leader = assignment->members[0];
-    rs_task_pack(&self->message, assignment, schedule->plan, schedule->points);
+    rs_task_pack(&self->message, assignment, &schedule->plans[self->care], schedule->points);
     if (self->message.failed) {
         rs_queue_finish(&self->queue, leader);
         return rs_no_memory(error);
     }
     int64_t count;
     const int64_t *rows = rs_task_rows(&self->message, &count);
+    if (self->care == RS_CARE_ALONE) rs_journal_flush(self->journal);
     rs_journal_add_starts(self->journal, rows, count);
+    if (self->care == RS_CARE_ALONE) rs_journal_flush(self->journal);
     self->assigned_seconds[leader] = assignment->core_seconds;
 
     /* Each wake-up takes time from the thread that computes on this core, and each nap from a
@@ -123,12 +129,14 @@ static void take_in(scheduler *self)
 
 static rs_status serve(scheduler *self, rs_error *error)
 {
+    const rs_schedule *schedule = self->schedule;
     rs_status status = RS_OK;
     for (;;) {
         rs_journal_state saved = look_around(self);
-        if (saved.is_broken || status != RS_OK) stop(self);
+        if (saved.is_broken || status != RS_OK || schedule->stopping(schedule->context)) stop(self);
+        bool waits = saved.is_behind || (self->care == RS_CARE_ALONE && self->queue.busy);
         rs_assignment assignment;
-        if (!self->stopping && !saved.is_behind && rs_queue_next(&self->queue, &assignment))
+        if (!self->stopping && !waits && rs_queue_next(&self->queue, &assignment))
             status = hand_out(self, &assignment, error);
         else if (self->queue.busy || (saved.is_behind && !self->stopping))
             take_in(self);
@@ -137,16 +145,32 @@ static rs_status serve(scheduler *self, rs_error *error)
     }
 }
 
+static int workers_of(const rs_schedule *schedule)
+{
+    return (int)rs_max(schedule->world->size, schedule->threads);
+}
+
+static rs_status run_plan(scheduler *self, rs_care care, rs_error *error)
+{
+    const rs_schedule *schedule = self->schedule;
+    const rs_plan_of_work *plan = &schedule->plans[care];
+    bool ready = rs_queue_create(&self->queue, plan->pieces, plan->piece_count,
+                                 workers_of(schedule), schedule->threads > 0);
+    self->care = care;
+    self->queue.singly = care != RS_CARE_NONE;
+    if (self->queue.singly && plan->piece_count) rs_journal_flush(self->journal);
+    rs_status status = ready ? serve(self, error) : rs_no_memory(error);
+    rs_queue_release(&self->queue);
+    return status;
+}
+
 static rs_status start(scheduler *self, rs_error *error)
 {
     const rs_schedule *schedule = self->schedule;
-    const rs_plan_of_work *plan = schedule->plan;
-    int workers = (int)rs_max(schedule->world->size, schedule->threads);
-    self->assigned_seconds = rs_alloc(workers, sizeof(double));
-    if (!self->assigned_seconds || !rs_queue_create(&self->queue, plan->pieces, plan->piece_count,
-                                                    workers, schedule->threads > 0))
-        return rs_no_memory(error);
-    rs_status status = rs_journal_start(&self->journal, schedule->store, error);
+    self->assigned_seconds = rs_alloc(workers_of(schedule), sizeof(double));
+    if (!self->assigned_seconds) return rs_no_memory(error);
+    rs_status status = rs_journal_start(&self->journal, schedule->store,
+                                        (rs_watch){schedule->watch, schedule->context}, error);
     if (status != RS_OK) return status;
     return rs_crew_start(&self->crew, schedule->threads, schedule->points->catalog,
                          schedule->kernels, self->journal, error);
@@ -156,7 +180,8 @@ rs_status rs_schedule_run(const rs_schedule *schedule, rs_tally *tally, rs_error
 {
     scheduler self = {.schedule = schedule, .nap_seconds = 2e-5, .tallied = rs_clock_now()};
     rs_status status = start(&self, error);
-    if (status == RS_OK) status = serve(&self, error);
+    for (int care = 0; status == RS_OK && care < RS_CARE_GIVE_UP; care++)
+        status = run_plan(&self, (rs_care)care, error);
 
     for (int rank = 1; rank < schedule->world->size; rank++)
         rs_mail_send(schedule->world, rank, RS_MAIL_QUIT, NULL);
@@ -164,7 +189,6 @@ rs_status rs_schedule_run(const rs_schedule *schedule, rs_tally *tally, rs_error
     rs_journal_state saved = {0};
     if (self.journal && rs_journal_finish(self.journal, &saved, error) != RS_OK) status = RS_FAILED;
     *tally = tally_of(&self, saved);
-    rs_queue_release(&self.queue);
     rs_buffer_release(&self.message);
     free(self.assigned_seconds);
     return status;

@@ -2,27 +2,30 @@
 #ifndef RS_SCHED_SCHEDULER_H
 #define RS_SCHED_SCHEDULER_H
 
+#include "sched/care.h"
 #include "sched/journal.h"
 #include "sched/task.h"
 
 typedef struct {
     rs_journal_state saved;
-    double share; /* of the plan's work that is done */
+    double share; /* of the plans' work that is done */
 } rs_tally;
 
 typedef struct {
     const rs_team *world;
-    MPI_Comm pool; /* a copy of the world, from which teams are formed */
-    int threads;   /* that compute on rank 0; more than 1 only if it is alone */
-    const rs_plan_of_work *plan;
+    MPI_Comm pool;                /* a copy of the world, from which teams are formed */
+    int threads;                  /* that compute on rank 0; more than 1 only if it is alone */
+    const rs_plan_of_work *plans; /* one for each rs_care short of giving up, run in turn */
     const rs_points *points;
     const rs_kernels *kernels;
     rs_store *store;
     void (*on_tally)(void *context, const rs_tally *tally);
+    bool (*stopping)(void *context);
+    void (*watch)(void *context, const rs_journal_state *saved); /* see rs_watch */
     void *context;
 } rs_schedule;
 
-/* Runs the plan against rs_worker_serve on the other ranks, and ends that, whatever happens. */
+/* Runs the plans against rs_worker_serve on the other ranks, and ends that, whatever happens. */
 rs_status rs_schedule_run(const rs_schedule *schedule, rs_tally *tally, rs_error *error);
 
 #endif

@@ -42,6 +42,17 @@ static rs_treatment hand_out(const void *sweep, int64_t index, rs_point *point)
     return RS_TOGETHER;
 }
 
+static bool never(void *context)
+{
+    (void)context;
+    return false;
+}
+
+static void ignore_saves(void *context, const rs_journal_state *saved)
+{
+    (void)context, (void)saved;
+}
+
 static void ignore(void *context, const rs_tally *tally)
 {
     (void)context;
@@ -60,11 +71,11 @@ static void work_goes_on_while_the_disk_hangs(void **state)
     rs_run_options options = {.job = "job.yaml"};
     rs_run_info info = {.version = "", .libraries = "", .blas = "", .kernels = ""};
     rs_study study;
-    rs_plan_of_work plan;
+    rs_plan_of_work plans[RS_CARE_GIVE_UP] = {0};
     rs_store *store;
     rs_error error;
     assert_int_equal(rs_study_load(&study, &options, &error), RS_OK);
-    assert_int_equal(rs_study_plan(&study, 1, 2, 1e9, &plan, &error), RS_OK);
+    assert_int_equal(rs_study_plan(&study, 1, 2, 1e9, plans, &error), RS_OK);
     assert_int_equal(rs_store_open(&store, "out.h5", &study.contents, &info, &error), RS_OK);
 
     rs_team alone = rs_team_alone();
@@ -72,11 +83,13 @@ static void work_goes_on_while_the_disk_hangs(void **state)
     rs_schedule schedule = {.world = &alone,
                             .pool = MPI_COMM_NULL,
                             .threads = study.threads,
-                            .plan = &plan,
+                            .plans = plans,
                             .points = &points,
                             .kernels = study.machine.kernels,
                             .store = store,
-                            .on_tally = ignore};
+                            .on_tally = ignore,
+                            .stopping = never,
+                            .watch = ignore_saves};
     rs_tally tally;
     disk.count = points.count;
     disk.is_slow = true;
@@ -87,7 +100,7 @@ static void work_goes_on_while_the_disk_hangs(void **state)
     assert_true(disk.is_syncing);
     assert_false(disk.has_stalled);
     assert_int_equal(tally.saved.done, points.count);
-    rs_plan_release(&plan);
+    rs_plan_release(plans);
     rs_study_release(&study);
 }
 
