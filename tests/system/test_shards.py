@@ -62,7 +62,7 @@ def assert_copied(source, copy, rows=None):
 
 
 def mark(path, statuses):
-    """Turns done rows into pending or failed ones, as a run that went otherwise would leave them."""
+    """Turns done rows into pending or failed ones, as a less lucky run would leave them."""
     with h5py.File(path, "r+") as file:
         for row, status in statuses.items():
             file["status"][row] = status
@@ -203,7 +203,8 @@ def test_the_richer_result_wins_in_any_order(tmp_path):
         file["loo"][:], file["rmse_loo"][:] = 1, 0.5
     loo = Results(loo.path)
     for i, order in enumerate([(poor, long, loo), (loo, long, poor)]):
-        merged, _ = merge(*(file.path for file in order), into=tmp_path / f"{i}.h5")
+        merged, report = merge(*(file.path for file in order), into=tmp_path / f"{i}.h5", expect=75)
+        assert "spectrum in 2 done" in report  # no result of seed 2 has both loo and all of it
         assert len(merged) == 18
         assert_copied(loo, merged)
         assert_copied(long, merged, np.flatnonzero(long["seed"] != 2))
@@ -211,6 +212,7 @@ def test_the_richer_result_wins_in_any_order(tmp_path):
         assert set(merged["label"][merged.rows(seed=8)]) == {"a longer label"}
         assert list(merged["loo"]) == list(np.isin(merged["seed"], [2, 3]))
 
+    merge(poor.path, long.path, into=tmp_path / "enough.h5")
     mark(loo.path, {0: PENDING})
     merged, report = merge(loo.path, poor.path, into=tmp_path / "lacking.h5", expect=75)
     assert "spectrum in 1 done" in report
