@@ -26,7 +26,8 @@ target_link_libraries(test_team_solver PRIVATE engine PkgConfig::CMOCKA)
 # MPI keeps memory until the process ends, which is no leak of ours.
 set(team_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1
     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-    OMPI_MCA_mpi_yield_when_idle=1 ASAN_OPTIONS=detect_leaks=0)
+    OMPI_MCA_mpi_yield_when_idle=1 MPIR_CVAR_CH4_PROGRESS_THROTTLE=1 MPIR_CVAR_ENABLE_HEAVY_YIELD=1
+    MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT=10 ASAN_OPTIONS=detect_leaks=0)
 foreach(ranks 2 3 4 6)
   add_test(NAME test_team_of_${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:test_team_solver>)
   set_tests_properties(test_team_of_${ranks} PROPERTIES LABELS unit TIMEOUT 300 PROCESSORS ${ranks}

@@ -26,7 +26,8 @@ TIMEOUT_SECONDS = 120
 PENDING, DONE, FAILED = range(3)
 
 # Variables, since other MPIs ignore them where they would reject flags. They let Open MPI 4 and 5
-# run as root, in containers and on too few cores, and start and stop without delay.
+# run as root, in containers and on too few cores, and start and stop without delay. The last three
+# make MPICH sleep while it waits, or its ranks would spin on each other's cores.
 LAUNCHER_ENVIRONMENT = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
@@ -37,6 +38,9 @@ LAUNCHER_ENVIRONMENT = {
     "OMPI_MCA_pml": "ob1",
     "OMPI_MCA_btl_vader_single_copy_mechanism": "none",
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "MPIR_CVAR_CH4_PROGRESS_THROTTLE": "1",
+    "MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT": "10",
+    "MPIR_CVAR_ENABLE_HEAVY_YIELD": "1",
 }
 
 
