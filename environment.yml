@@ -2,7 +2,6 @@
 name: randsweep
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - c-compiler
   - cmake
