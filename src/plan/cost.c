@@ -95,7 +95,7 @@ static double reference_seconds(const rs_shape *shape, const rs_rates *rates)
     double rows = (double)shape->rows, columns = (double)shape->columns;
     double order = fmin(rows, columns), all_rows = 2 * rows + (double)shape->test_rows;
     work w = {.flops = 9 * rows * columns * order + 10 * order * order * order,
-              .scalar_seconds = 2e-5 + 8e-9 * all_rows * columns + 1e-10 * order * order * order};
+              .scalar_seconds = 2e-5 + 8e-9 * all_rows * columns + 2e-9 * order * order * order};
     add_rows(&w, shape, all_rows, columns);
     return seconds_of(w, rates);
 }

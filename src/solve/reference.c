@@ -38,7 +38,8 @@ static double work_doubles(int64_t rows, int64_t columns)
     return order * (4 * order + 200) + 64 * (double)(rows + columns);
 }
 
-/* Divide and conquer, and QR iteration where that does not converge. */
+/* QR iteration, and divide and conquer only where that does not converge: the dgesdd of some
+ * LAPACK releases moves an error that rests on values near the cut-off by several percent. */
 static rs_fault decompose(reference *self, rs_matrix h, rs_matrix u, double *values)
 {
     int64_t size = (int64_t)work_doubles(h.rows, h.columns);
@@ -49,7 +50,7 @@ static rs_fault decompose(reference *self, rs_matrix h, rs_matrix u, double *val
         self->problem->fill_h(self->problem->context, 0, 0, h);
         if (!rs_matrix_is_finite(h))
             fault = RS_FAULT_FEATURES_NOT_FINITE;
-        else if (attempt == 0)
+        else if (attempt > 0)
             dgesdd_("S", INT(h.rows), INT(h.columns), h.values, INT(h.ld), values, u.values,
                     INT(u.ld), self->vt.values, INT(self->vt.ld), work, INT(size), integers, &info,
                     1);

@@ -7,8 +7,8 @@
 #include "solve/blas.h"
 
 static struct {
-    bool dlasda_fails, dbdsqr_fails;
-    int dlasq1_calls, dlasda_calls, dgesdd_calls;
+    bool dlasda_fails, dbdsqr_fails, dgesvd_fails;
+    int dlasq1_calls, dlasda_calls, dgesvd_failures;
 } lapack;
 
 static void find_real(const char *name, void *function)
@@ -53,12 +53,14 @@ void dbdsqr_(flag uplo, in n, in ncvt, in nru, in ncc, double *d, double *e, dou
     if (lapack.dbdsqr_fails) give_up(d, e, info);
 }
 
-void dgesdd_(flag jobz, in m, in n, double *a, in lda, double *s, double *u, in ldu, double *vt,
-             in ldvt, double *work, in lwork, int *iwork, int *info, size_t length)
+void dgesvd_(flag jobu, flag jobvt, in m, in n, double *a, in lda, double *s, double *u, in ldu,
+             double *vt, in ldvt, double *work, in lwork, int *info, size_t one, size_t other)
 {
-    (void)jobz, (void)m, (void)n, (void)lda, (void)u, (void)ldu, (void)vt, (void)ldvt;
-    (void)work, (void)lwork, (void)iwork, (void)length;
-    lapack.dgesdd_calls++;
+    __typeof__(&dgesvd_) real;
+    find_real("dgesvd_", &real);
+    real(jobu, jobvt, m, n, a, lda, s, u, ldu, vt, ldvt, work, lwork, info, one, other);
+    if (!lapack.dgesvd_fails) return;
+    lapack.dgesvd_failures++;
     give_up(a, s, info);
 }
 
@@ -92,11 +94,22 @@ static void iteration_stands_in_for_divide_and_conquer(void **state)
     assert_true(lapack.dlasda_calls > 0);
 }
 
-static void the_reference_falls_back_on_dgesvd(void **state)
+/* The check itself needs a dgesvd that works. */
+static rs_fault reduce_without_dgesvd(void *state, int64_t width, rs_core *core)
+{
+    lapack.dgesvd_fails = true;
+    rs_fault fault = rs_method_reference.reduce(state, width, core);
+    lapack.dgesvd_fails = false;
+    return fault;
+}
+
+static void the_reference_falls_back_on_dgesdd(void **state)
 {
     (void)state;
-    check_method(&rs_method_reference);
-    assert_true(lapack.dgesdd_calls > 0);
+    rs_method method = rs_method_reference;
+    method.reduce = reduce_without_dgesvd;
+    check_method(&method);
+    assert_true(lapack.dgesvd_failures > 0);
 }
 
 static void a_width_where_all_fails_spoils_no_other(void **state)
@@ -140,7 +153,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(divide_and_conquer_stands_in_for_dqds, reset),
         cmocka_unit_test_setup(iteration_stands_in_for_divide_and_conquer, reset),
-        cmocka_unit_test_setup(the_reference_falls_back_on_dgesvd, reset),
+        cmocka_unit_test_setup(the_reference_falls_back_on_dgesdd, reset),
         cmocka_unit_test_setup(a_width_where_all_fails_spoils_no_other, reset),
         cmocka_unit_test_setup(a_failed_decomposition_is_not_used_later, reset),
     };
