@@ -42,6 +42,8 @@ endif()
 
 add_library(poison MODULE system/poison.c)
 target_link_libraries(poison PRIVATE ${CMAKE_DL_LIBS})
+add_library(inject MODULE faults/inject.c)
+set_target_properties(inject PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:randsweep>)
 
 file(GLOB systems CONFIGURE_DEPENDS system/test_*.py)
 foreach(source ${systems})

@@ -1,7 +1,7 @@
 import pytest
 import threadpoolctl
 
-pytest.register_assert_rewrite("cluster", "oracle", "support")
+pytest.register_assert_rewrite("cluster", "faults", "oracle", "support")
 
 
 @pytest.fixture(autouse=True, scope="session")
