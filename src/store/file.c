@@ -13,7 +13,7 @@
 
 #define DRAFT_SUFFIX ".randsweep-new"
 
-enum { MAX_LINKS = 40 };
+enum { MAX_LINKS = 40, KERNEL_ENOTSUPP = 524 };
 
 char *rs_path_follow(const char *path)
 {
@@ -43,6 +43,28 @@ rs_status rs_file_error(const char *path, const char *action, rs_error *error)
     bool full = code == ENOSPC || code == EDQUOT || code == EFBIG;
     return rs_failed(error, "%s: cannot %s: %s%s", path, action, strerror(code),
                      full ? "; make room and run again, since what was saved is safe" : "");
+}
+
+bool rs_file_lacks_locks(int code)
+{
+    return code == ENOLCK || code == ENOSYS || code == EOPNOTSUPP || code == KERNEL_ENOTSUPP;
+}
+
+bool rs_file_is_at(int descriptor, const char *path)
+{
+    struct stat held, named;
+    return fstat(descriptor, &held) == 0 && stat(path, &named) == 0 &&
+           held.st_dev == named.st_dev && held.st_ino == named.st_ino;
+}
+
+rs_status rs_file_blame_system(const char *path, rs_status status, rs_error *error)
+{
+    if (status == RS_OK) return RS_OK;
+    if (errno == EIO || errno == ESTALE || errno == ETIMEDOUT || errno == ENOTCONN)
+        return rs_file_error(path, "read", error);
+    if (getenv("HDF5_USE_FILE_LOCKING") && (rs_file_lacks_locks(errno) || errno == EAGAIN))
+        return rs_failed(error, "%s: HDF5 cannot lock it; unset HDF5_USE_FILE_LOCKING", path);
+    return status;
 }
 
 static rs_status open_as(rs_file *file, const char *path, const char *name, int flags,
@@ -101,17 +123,17 @@ rs_status rs_file_close(rs_file *file, rs_status status, rs_error *error)
     return status;
 }
 
-static rs_status copy_permissions(rs_file *file, rs_error *error)
+rs_status rs_file_copy_permissions(int descriptor, const char *path, rs_error *error)
 {
     struct stat old, new;
-    if (stat(file->path, &old) != 0) return RS_OK;
-    if (fstat(file->descriptor, &new) != 0) return rs_file_error(file->path, "examine", error);
+    if (stat(path, &old) != 0) return RS_OK;
+    if (fstat(descriptor, &new) != 0) return rs_file_error(path, "examine", error);
     mode_t mode = old.st_mode & ALLPERMS;
     /* Rights that were given to one group must not pass to another. */
-    if (old.st_gid != new.st_gid && fchown(file->descriptor, (uid_t)-1, old.st_gid) != 0)
+    if (old.st_gid != new.st_gid && fchown(descriptor, (uid_t)-1, old.st_gid) != 0)
         mode = (mode & ~S_IRWXG) | (mode & S_IRWXO) << 3;
-    if (mode != (new.st_mode &ALLPERMS) && fchmod(file->descriptor, mode) != 0)
-        return rs_file_error(file->path, "keep its permissions", error);
+    if (mode != (new.st_mode &ALLPERMS) && fchmod(descriptor, mode) != 0)
+        return rs_file_error(path, "keep its permissions", error);
     return RS_OK;
 }
 
@@ -124,7 +146,7 @@ rs_status rs_draft_begin(rs_draft *draft, const char *path, rs_error *error)
         status = rs_file_error(draft->temporary, "remove", error);
     if (status == RS_OK)
         status = open_as(&draft->file, draft->temporary, target, O_CREAT | O_EXCL, error);
-    if (status == RS_OK) status = copy_permissions(&draft->file, error);
+    if (status == RS_OK) status = rs_file_copy_permissions(draft->file.descriptor, target, error);
     free(target);
     return status;
 }
@@ -149,12 +171,16 @@ rs_status rs_draft_end(rs_draft *draft, rs_status status, rs_error *error)
         if (status == RS_OK && !target) status = rs_no_memory(error);
         if (status == RS_OK && fsync(draft->file.descriptor) != 0)
             status = rs_file_error(target, "sync", error);
+        /* Without locks, a second writer may have put its own half-written draft there. */
+        bool ours = rs_file_is_at(draft->file.descriptor, draft->temporary);
+        if (status == RS_OK && !ours)
+            status = rs_failed(error, "%s: another run is writing it too; let only one go on", target);
         status = rs_file_close(&draft->file, status, error);
         if (status == RS_OK && target && rename(draft->temporary, target) != 0)
             status = rs_file_error(target, "put the new file in its place", error);
         if (status == RS_OK)
             status = sync_folder(target, error);
-        else
+        else if (ours)
             unlink(draft->temporary);
         free(target);
     }

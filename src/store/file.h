@@ -2,6 +2,7 @@
 #ifndef RS_STORE_FILE_H
 #define RS_STORE_FILE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/error.h"
@@ -20,6 +21,19 @@ char *rs_path_with(const char *path, const char *suffix);
 
 /* RS_FAILED, with what errno says about `action` ("write") and a remedy if there is one. */
 rs_status rs_file_error(const char *path, const char *action, rs_error *error);
+
+/* Whether this errno from a lock means that the file system has none. */
+bool rs_file_lacks_locks(int code);
+
+/* Whether `path` still names the open file. */
+bool rs_file_is_at(int descriptor, const char *path);
+
+/* Returns `status`, of reading `path` since errno was cleared. If the system was to blame for a
+ * failure, the error says so, and no longer that the file is damaged. */
+rs_status rs_file_blame_system(const char *path, rs_status status, rs_error *error);
+
+/* Gives the open file the group and mode of the one at `path`, if there is one. */
+rs_status rs_file_copy_permissions(int descriptor, const char *path, rs_error *error);
 
 rs_status rs_file_open(rs_file *file, const char *path, rs_error *error);
 rs_status rs_file_read(rs_file *file, int64_t offset, void *bytes, int64_t size, rs_error *error);

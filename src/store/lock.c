@@ -5,14 +5,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "store/file.h"
 
 #define HOLDER_PREFIX "process "
 
-enum { KERNEL_ENOTSUPP = 524, MAX_TRIES = 100 };
+enum { MAX_TRIES = 100 };
 
 static char *lock_path(const char *results_path)
 {
@@ -42,19 +41,6 @@ static rs_status write_holder(const rs_lock *lock, rs_error *error)
     return rs_file_write(&(rs_file){lock->path, lock->descriptor}, 0, text, size, error);
 }
 
-static bool means_no_locks(int code)
-{
-    return code == ENOLCK || code == ENOSYS || code == EOPNOTSUPP || code == EINVAL ||
-           code == KERNEL_ENOTSUPP;
-}
-
-static bool is_at(int descriptor, const char *path)
-{
-    struct stat held, named;
-    return fstat(descriptor, &held) == 0 && stat(path, &named) == 0 &&
-           held.st_dev == named.st_dev && held.st_ino == named.st_ino;
-}
-
 static rs_status lock_open_file(rs_lock *lock, const char *path, const char *results_path,
                                 rs_error *error)
 {
@@ -67,7 +53,7 @@ static rs_status lock_open_file(rs_lock *lock, const char *path, const char *res
     if (code == EAGAIN || code == EACCES)
         return rs_failed(error, "%s is being written by %s; wait for it, or name another file",
                          results_path, writer.holder);
-    lock->unsupported = means_no_locks(code);
+    lock->unsupported = rs_file_lacks_locks(code) || code == EINVAL;
     errno = code;
     if (code && !lock->unsupported) return rs_file_error(path, "lock", error);
     if (!ours)
@@ -85,7 +71,7 @@ static rs_status lock_file(rs_lock *lock, const char *path, const char *results_
         if (lock->descriptor < 0) return rs_file_error(path, "create the writer's lock", error);
         rs_status status = lock_open_file(lock, path, results_path, error);
         /* A writer that was closing may have removed the file that we opened. */
-        if (status == RS_OK && is_at(lock->descriptor, path)) return RS_OK;
+        if (status == RS_OK && rs_file_is_at(lock->descriptor, path)) return RS_OK;
         close(lock->descriptor);
         if (status != RS_OK) return status;
     }
@@ -102,6 +88,12 @@ rs_status rs_lock_take(rs_lock *lock, const char *results_path, rs_error *error)
         return status;
     }
     lock->path = path;
+    /* First, since it may be what fills the disk. Without locks, its writer may be alive. */
+    if (!lock->unsupported) rs_draft_remove_stale(results_path);
+    /* Whoever may write the results must be able to take over the lock. That of another user
+     * cannot be changed, and need not be. */
+    rs_error ignored;
+    rs_file_copy_permissions(lock->descriptor, results_path, &ignored);
     status = write_holder(lock, error);
     if (status != RS_OK) rs_lock_release(lock);
     return status;
@@ -111,7 +103,7 @@ void rs_lock_release(rs_lock *lock)
 {
     if (!lock->path) return;
     /* Removed while it is still held, so that whoever locks it next sees that it is gone. */
-    if (is_at(lock->descriptor, lock->path)) unlink(lock->path);
+    if (rs_file_is_at(lock->descriptor, lock->path)) unlink(lock->path);
     close(lock->descriptor);
     free(lock->path);
     *lock = (rs_lock){0};

@@ -13,7 +13,8 @@ typedef struct {
     bool unsupported; /* the file system has no locks, so nothing keeps a second writer out */
 } rs_lock;
 
-/* Does not wait: a second writer is RS_FAILED, and the message names the first. */
+/* Does not wait: a second writer is RS_FAILED, and the message names the first. Removes the draft
+ * that a killed writer left. */
 rs_status rs_lock_take(rs_lock *lock, const char *results_path, rs_error *error);
 
 /* Removes the lock file. A zeroed lock is fine. */

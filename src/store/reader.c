@@ -1,8 +1,10 @@
 #include "store/reader.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 #include "base/memory.h"
+#include "store/file.h"
 #include "store/runs.h"
 
 enum { CELL_BYTES = RS_MAX_TEXT_WIDTH };
@@ -19,7 +21,9 @@ rs_status rs_reader_open(rs_reader **reader, const char *path, rs_error *error)
 {
     *reader = rs_alloc(1, sizeof **reader);
     if (!*reader) return rs_no_memory(error);
+    errno = 0;
     rs_status status = rs_skeleton_open(&(*reader)->skeleton, path, error);
+    status = rs_file_blame_system(path, status, error);
     if (status != RS_OK) {
         rs_reader_close(*reader);
         *reader = NULL;

@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "store/file.h"
 
 enum { MAX_RUN_RECORDS = 1 << 24 };
 
@@ -197,10 +198,12 @@ rs_status rs_skeleton_read(const rs_skeleton *skeleton, int column, int64_t firs
                            void *cells, rs_error *error)
 {
     rs_column about = rs_column_at(column);
+    errno = 0;
     if (rs_h5_read(skeleton->datasets[column], about.type, skeleton->layout.width[column], first,
                    count, cells))
         return RS_OK;
-    return rs_failed(error, "%s: cannot read column %s", skeleton->path, about.name);
+    rs_error_set(error, "%s: cannot read column %s", skeleton->path, about.name);
+    return rs_file_blame_system(skeleton->path, RS_FAILED, error);
 }
 
 rs_status rs_skeleton_blame(const rs_skeleton *skeleton, rs_status status, rs_error *error)

@@ -149,11 +149,7 @@ static rs_status prepare_file(rs_store *store, const char *path, const rs_conten
     if (status == RS_OK && fits) status = check_reuse(store, contents, &fits, error);
     if (status == RS_OK && !fits) status = rebuild(store, path, reader, contents, &layout, error);
     rs_reader_close(reader);
-    if (status != RS_OK) return status;
-    if (fits) {
-        rs_draft_remove_stale(path);
-        return RS_OK;
-    }
+    if (status != RS_OK || fits) return status;
 
     status = rs_reader_open(&reader, path, error);
     if (status == RS_OK) status = adopt(store, reader, NULL, &fits, error);
