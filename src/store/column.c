@@ -224,6 +224,8 @@ static rs_status decode_numbers(int id, const char *cells, int64_t count, rs_rec
     bool optional = is_param(id) || is_metric(id);
     double high = highest(id, column.type);
     for (int64_t i = 0; i < count; i++) {
+        /* A save that was cut short may have left half a number there. */
+        if (is_metric(id) && records[i].status == RS_PENDING) continue;
         double value = rs_cell_get(column.type, cells + i * column.width);
         if (column.type != RS_H5_REAL && (isnan(value) ? !optional : value < 0 || value > high))
             return rs_invalid(error, "column %s holds %.0f", column.name,

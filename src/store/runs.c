@@ -77,7 +77,8 @@ static rs_status count_used(const rs_skeleton *skeleton, int *count, rs_error *e
     double *starts = rs_alloc(length, sizeof *starts);
     if (!starts) return rs_no_memory(error);
     rs_status status = rs_skeleton_read(skeleton, RS_C_RUN_START, 0, length, starts, error);
-    while (status == RS_OK && *count < length && !isnan(starts[*count])) ++*count;
+    /* A start that was only partly written over its NaN is NaN still, or huge. */
+    while (status == RS_OK && *count < length && starts[*count] <= 0x1p53) ++*count;
     free(starts);
     return status;
 }

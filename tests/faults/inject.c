@@ -8,7 +8,7 @@
  * INJECT_LOCK_ERRNO  how all locks fail
  * INJECT_PAUSE_US    how long each call takes, as on a slow disk
  *
- * A spoilt write puts down half its bytes first. A failed sync undoes all writes since the last
+ * A spoilt write puts down all but its last byte. A failed sync undoes all writes since the last
  * good one, as when the kernel drops the pages that it could not store. */
 #undef _FORTIFY_SOURCE
 #include <errno.h>
@@ -116,7 +116,7 @@ ssize_t pwrite(int descriptor, const void *bytes, size_t size, off_t offset)
     file_name name = name_of(descriptor);
     if (is_watched(name.text)) remember(descriptor, offset, size);
     bool due = is_due("write", name.text, offset, size);
-    ssize_t put = syscall(SYS_pwrite64, descriptor, bytes, due ? size / 2 : size, offset);
+    ssize_t put = syscall(SYS_pwrite64, descriptor, bytes, size - (due && size), offset);
     return due ? spoil() : put;
 }
 
