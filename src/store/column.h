@@ -72,7 +72,8 @@ typedef struct {
 void rs_column_encode(int id, int width, const rs_placed *rows, int64_t count,
                       const rs_texts *texts, char *cells);
 
-/* Fills one field of each record. A cell that makes no sense is RS_INVALID. */
+/* Fills one field of each record, whose `status` must come first. A cell that makes no sense is
+ * RS_INVALID. */
 rs_status rs_column_decode(int id, int width, const char *cells, int64_t count, rs_record *records,
                            rs_texts *texts, rs_error *error);
 

@@ -3,20 +3,21 @@
 import os
 from pathlib import Path
 
+import h5py
 import pytest
 
 from faults import OUT, assert_right, contents, finished_points
 from namespaces import namespace
-from support import randsweep, write_job
+from support import PENDING, randsweep, write_job
 
-# Its spectra take 160 kB, and the rest of the file about as much.
+# Its spectra take 64 kB.
 JOB = {
     "target": "chirp",
     "D": 20,
     "N": 300,
-    "N_test": 1000,
+    "N_test": 100,
     "M": 200,
-    "seed": {"from": 1, "to": 100},
+    "seed": {"from": 1, "to": 40},
 }
 PAGE = os.sysconf("SC_PAGESIZE")
 
@@ -91,13 +92,20 @@ def test_spectra_that_fill_the_disk_lose_nothing(disk, tmp_path):
     job, copy = write_job(tmp_path, JOB), tmp_path / "copy.h5"
     disk.run("run", job)
     undisturbed = disk.points(copy)
-    needed = (disk.folder / OUT).stat().st_blocks * 512
-    (disk.folder / OUT).unlink()
+    with h5py.File(copy, "r+") as file:
+        file["status"][20:] = PENDING
+        unwritten = file["singular_values"].id.get_offset() + 8 * file["spectrum_start"][20]
+        size = 8 * file["spectrum_count"][20:].sum()
+    earlier = finished_points(copy)
+    # The file of a run that is half done: the other half of the spectra is a hole.
+    (disk.folder / OUT).write_bytes(copy.read_bytes())
+    disk.space.run("fallocate", "--punch-hole", "-o", unwritten, "-l", size, disk.mount / OUT)
 
-    disk.leave(needed - 4 * PAGE)
+    disk.leave(3 * PAGE)
     disk.run_out_of_room("run", job, ranks=2)
     saved = disk.points(copy)
-    assert 0 < len(saved) < len(undisturbed)
+    assert earlier.items() <= saved.items()
+    assert len(earlier) == 20 <= len(saved) < len(undisturbed)
     assert "ended with an error" in randsweep("status", copy).stdout
 
     disk.leave(1 << 20)

@@ -24,7 +24,7 @@ from support import (
 )
 
 JOB = {"target": "chirp", "D": 4, "N": 30, "N_test": 10, "lambda": 5, "M": [3, 6]}
-LONG_JOB = {**JOB, "M": 50, "N_test": 100_000, "seed": {"from": 1, "to": 20_000}}
+LONG_JOB = {**JOB, "M": 50, "N_test": 1_000_000, "seed": {"from": 1, "to": 1000}}
 
 
 def test_a_live_writer_blocks_and_a_dead_one_does_not(tmp_path):
