@@ -106,6 +106,17 @@ def a_killed_rank_is_started_again(slurm, folder, expected, how):
 
 
 @story()
+def a_cancelled_job_stays_cancelled(slurm, folder, expected):
+    write_table(folder)
+    job, path = write_job(folder, LONG), folder / "job.h5"
+    number = slurm.sbatch(SWEEP, job, path, cwd=folder, env=launcher("srun"))
+    once_started(path)
+    slurm.run("scancel", number)
+    facts = slurm.wait(number)
+    assert (facts["JobState"], facts["Restarts"]) == ("CANCELLED", "0")
+
+
+@story()
 def a_plain_array_extends_an_old_sweep(slurm, folder, expected):
     old = sweep(folder, SMALL | {"seed": [1, 2]})
     job = write_job(folder, SMALL)
