@@ -11,17 +11,18 @@ import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
+import h5py
 import numpy as np
 import pytest
 
 from cluster import cluster, wait_until
 from oracle import assert_same_answers
-from support import DONE, MPIEXEC, PROGRAM, ROOT, Results, assert_kept, sweep, write_job
+from support import DONE, MPIEXEC, PROGRAM, ROOT, Results, sweep, write_job
 
 SWEEP, MERGE = ROOT / "slurm" / "sweep.sbatch", ROOT / "slurm" / "merge.sbatch"
 SMALL = {"target": "chirp", "D": 2, "M": [20, 60], "seed": {"from": 1, "to": 8}}
 # A few seconds, in families of a small part of a second.
-LONG = {"data": "table.csv", "M": 300, "lambda": 10, "seed": {"from": 1, "to": 40}}
+LONG = {"data": "table.csv", "M": 300, "lambda": 10, "seed": {"from": 1, "to": 80}}
 ONE_SLOW_POINT = {"target": "chirp", "D": 5, "N": 10**7, "M": 1000, "lambda": 10}
 AWKWARD = 'it\'s "a" $(touch x) `b`; *%j\\ é'
 STORIES = {}
@@ -48,9 +49,13 @@ def write_table(folder):
 
 
 def once_started(path):
-    """The file, as soon as it holds a finished point."""
-    wait_until(lambda: path.exists() and len(Results(path).rows(status=DONE)), path)
-    return Results(path)
+    """The finished rows, as soon as there are any. It reads little, so as to be in time."""
+
+    def finished():
+        with h5py.File(path, "r") as file:
+            return list(np.flatnonzero(file["status"][()] == DONE))
+
+    return wait_until(lambda: path.exists() and finished(), path)
 
 
 def assert_ended(job, status=0, restarts=0):
@@ -79,8 +84,7 @@ def a_warning_requeues_the_job_until_it_is_done(slurm, folder, expected, how):
     slurm.warn(number)
     assert_ended(slurm.wait(number), restarts=1)
     results = assert_undisturbed(path, expected["long"])
-    assert_kept(early, results)
-    assert len(set(results["run"])) == 2
+    assert set(results["run"][early]) == {min(results["run"])} != set(results["run"])
     log = (folder / f"slurm-{number}.out").read_text()
     assert "requeueing" in log
     assert log.count("on 2 cores") == 2
@@ -160,7 +164,7 @@ def a_submitted_array_outlasts_edits_and_awkward_paths(slurm, folder, expected):
     assert not list(folder.rglob("[xy]"))
 
     status = shlex.split(re.search("randsweep (status .*)", out)[1])
-    assert "40 done" in slurm.run(PROGRAM, *status, cwd=folder).stdout
+    assert "80 done" in slurm.run(PROGRAM, *status, cwd=folder).stdout
     (copies,) = home.glob("*.submit-*")
     for script in SWEEP, MERGE:
         assert (copies / script.name).read_bytes() == script.read_bytes()
