@@ -66,6 +66,7 @@ static bool list_families(rs_hand *hand, const rs_sweep *sweep, const rs_familie
                           family **list)
 {
     int64_t capacity = 0;
+    if (!rs_reserve(list, &capacity, 1, sizeof **list)) return false;
     for (int64_t first = 0; first < sorted->count;) {
         if (!rs_reserve(list, &capacity, hand->job_families + 1, sizeof **list)) return false;
         rs_shape shape = rs_families_shape(sorted, first);
@@ -81,7 +82,7 @@ static bool list_families(rs_hand *hand, const rs_sweep *sweep, const rs_familie
         (*list)[hand->job_families++] = next;
         first += shape.count;
     }
-    if (*list) qsort(*list, hand->job_families, sizeof **list, costliest_first);
+    qsort(*list, hand->job_families, sizeof **list, costliest_first);
     return true;
 }
 
