@@ -21,7 +21,7 @@ static char *lock_path(const char *results_path)
     return path;
 }
 
-/* False if the file holds something that no writer put there. */
+/* False if the file cannot be read, or holds something that no writer put there. */
 static bool read_holder(int descriptor, rs_writer *writer)
 {
     char text[sizeof writer->holder] = "";
@@ -49,7 +49,9 @@ static rs_status lock_open_file(rs_lock *lock, const char *path, const char *res
     struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
     int code = fcntl(lock->descriptor, F_OFD_SETLK, &whole) == 0 ? 0 : errno;
     rs_writer writer;
+    errno = 0;
     bool ours = read_holder(lock->descriptor, &writer);
+    if (!ours && errno) return rs_file_error(path, "read", error);
     if (code == EAGAIN || code == EACCES)
         return rs_failed(error, "%s is being written by %s; wait for it, or name another file",
                          results_path, writer.holder);

@@ -20,11 +20,15 @@ SAMPLE = 4
 
 
 def chosen(calls, every=False):
-    """Numbers of calls to spoil: all but the reads and writes, and a sample of those."""
+    """Numbers of calls to spoil: a sample of the results' reads and writes, and all others."""
     numbers = range(1, len(calls) + 1)
     if every or os.environ.get("RANDSWEEP_TEST_EVERY_CALL"):
         return numbers
-    rare = [n for n in numbers if calls[n - 1].name not in ("read", "write")]
+    rare = [
+        number
+        for number, call in enumerate(calls, 1)
+        if call.name not in ("read", "write") or call.path.suffix == ".lock"
+    ]
     return sorted({*rare, *random.Random(1).sample(numbers, SAMPLE)})
 
 
