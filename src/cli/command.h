@@ -28,17 +28,17 @@ typedef struct {
 /* What the command line said. A field is zero if its option was not given. */
 typedef struct {
     cli_list operands, sets, reuse;
-    const char *output, *by, *best, *id;
-    cli_integer ranks, row;
-    int solver;
+    const char *output, *by, *best, *id, *activation;
+    cli_integer ranks, row, degree;
+    int solver, norm;
     cli_part shard;
     cli_list typed; /* the name and the value of each option in turn; a flag's value is "" */
     cli_list rest;  /* what follows --, if the command takes that */
     const char *copies;
     cli_integer array;
     bool dry_run;
-    double memory_bytes, time_limit;
-    bool help, csv, all, with_data, retry_failed;
+    double memory_bytes, time_limit, half_range, tolerance;
+    bool help, csv, all, with_data, curve, retry_failed;
 } cli_arguments;
 
 /* The type of an option's field. */
@@ -48,6 +48,7 @@ typedef enum {
     CLI_LIST,     /* cli_list; the only kind that may be repeated */
     CLI_INTEGER,  /* cli_integer, from `low` to `high` */
     CLI_CHOICE,   /* int: an index into `words` */
+    CLI_POSITIVE, /* double: above 0 */
     CLI_SIZE,     /* double: bytes */
     CLI_DURATION, /* double: seconds */
     CLI_PART,     /* cli_part: I/K, with K up to `high` */
@@ -92,7 +93,7 @@ typedef struct {
 } cli_command;
 
 extern const cli_command cli_run, cli_plan, cli_submit, cli_status, cli_show, cli_export, cli_model,
-    cli_merge, cli_help;
+    cli_poly, cli_merge, cli_help;
 
 /* Shared by several commands. */
 extern const cli_option cli_memory_option;

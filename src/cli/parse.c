@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,6 +82,15 @@ static rs_status read_choice(const cli_option *option, const char *text, int *fi
     return cli_refuse(error, "--%s is \"%s\"; use %s", option->name, text, words);
 }
 
+static rs_status read_positive(const cli_option *option, const char *text, double *field,
+                               rs_error *error)
+{
+    char *end;
+    *field = strtod(text, &end);
+    if (!*end && *field > 0 && isfinite(*field)) return RS_OK;
+    return cli_refuse(error, "--%s is \"%s\"; give a number above 0", option->name, text);
+}
+
 static rs_status read_size(const cli_option *option, const char *text, double *field,
                            rs_error *error)
 {
@@ -127,6 +137,7 @@ static rs_status store(const cli_option *option, const char *text, cli_arguments
     if (option->kind == CLI_LIST) return append(field, text, error);
     if (option->kind == CLI_INTEGER) return read_integer(option, text, field, error);
     if (option->kind == CLI_CHOICE) return read_choice(option, text, field, error);
+    if (option->kind == CLI_POSITIVE) return read_positive(option, text, field, error);
     if (option->kind == CLI_SIZE) return read_size(option, text, field, error);
     if (option->kind == CLI_DURATION) return read_duration(option, text, field, error);
     if (option->kind == CLI_PART) return read_part(option, text, field, error);

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "fit/spectrum.h"
+#include "fit/surrogate.h"
 #include "solve/blas.h"
 
 rs_fault rs_batch_create(rs_batch *batch, const rs_family *family, rs_setup *setup, double since)
@@ -48,6 +49,7 @@ static void describe(rs_batch *batch, const rs_core *core, rs_solution *solution
     const rs_setup *setup = batch->setup;
     const rs_point *point = &batch->family->points[solution->point];
     rs_spectrum_describe(point, core->values, core->order, &solution->result);
+    rs_surrogate_describe(&setup->network, point, &solution->result);
     solution->result.value[RS_R_ROUTE] = batch->family->route;
     solution->result.value[RS_R_RANKS] = batch->family->team->size;
     for (int64_t o = 0; o < setup->samples.outputs; o++) {

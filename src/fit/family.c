@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "fit/surrogate.h"
 #include "network/init.h"
 
 #define BIT(id) ((uint64_t)1 << (id))
@@ -41,6 +42,7 @@ static uint64_t leave_h_alone(const rs_point *point)
 
 uint64_t rs_family_key(const rs_point *point)
 {
+    if (rs_surrogate_is_wanted(point) && !rs_surrogate_nests(point)) return rs_matrix_key(point);
     return key_of(point,
                   ~(leave_h_alone(point) | BIT(RS_P_M) | (rows_nest(point) ? BIT(RS_P_N) : 0)));
 }

@@ -1,6 +1,7 @@
 #include "fit/setup.h"
 
 #include "fit/family.h"
+#include "fit/surrogate.h"
 #include "network/init.h"
 
 static int64_t largest(const rs_point *points, int64_t count, rs_param_id id)
@@ -92,6 +93,8 @@ rs_fault rs_setup_create(rs_setup *setup, const rs_catalog *catalog, const rs_po
     if (!fault) fault = list_responses(setup, catalog, points, count);
     if (!fault) fault = make_buffers(setup, most_rows);
     if (!fault) fault = make_network(setup, points, largest(points, count, RS_P_M), kernels);
+    if (!fault && rs_surrogate_is_wanted(points))
+        fault = rs_surrogate_fit(&setup->network, &setup->samples, points);
     return fault;
 }
 

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "network/activation.h"
 #include "network/init.h"
+#include "network/polynomial.h"
 
 /* Each list is in the order of its enum, and ends in NULL. */
 static const char *sampling_word(int index)
@@ -88,13 +88,13 @@ const rs_param rs_params[RS_PARAM_COUNT] = {
         "where each neuron is centred; none by default, cube for dudek"},
     [RS_P_ACTIVATION] = {"activation", RS_CHOICE, 0, RS_LOGISTIC, 0, 0, rs_activation_name,
         "activation function"},
-    [RS_P_POLY_TOL] = {"poly_tol", RS_REAL, RS_ABOVE_LOW | RS_RESERVED, NAN, 0, MAX_REAL, NULL,
+    [RS_P_POLY_TOL] = {"poly_tol", RS_REAL, RS_ABOVE_LOW, NAN, 0, MAX_REAL, NULL,
         "replace the activation by the lowest polynomial with this error, or none"},
-    [RS_P_POLY_DEGREE] = {"poly_degree", RS_INTEGER, RS_RESERVED, NAN, 0, 2000, NULL,
+    [RS_P_POLY_DEGREE] = {"poly_degree", RS_INTEGER, 0, NAN, 0, RS_HIGHEST_DEGREE, NULL,
         "replace the activation by its best polynomial of this degree, or none"},
-    [RS_P_POLY_MARGIN] = {"poly_margin", RS_REAL, RS_RESERVED, 2, 0, MAX_REAL, NULL,
+    [RS_P_POLY_MARGIN] = {"poly_margin", RS_REAL, 0, 2, 0, MAX_REAL, NULL,
         "added to the range on which the polynomial is fitted"},
-    [RS_P_POLY_NORM] = {"poly_norm", RS_CHOICE, RS_RESERVED, RS_POLY_MSE, 0, 0, norm_word,
+    [RS_P_POLY_NORM] = {"poly_norm", RS_CHOICE, 0, RS_POLY_MSE, 0, 0, norm_word,
         "what poly_tol bounds"},
     [RS_P_DIRECT_LINKS] = {"direct_links", RS_BOOLEAN, 0, 0, 0, 1, NULL,
         "make the inputs columns of H"},

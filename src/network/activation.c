@@ -13,14 +13,20 @@ static double logistic(double z)
 static const struct {
     const char *name;
     double (*at)(double);
+    bool is_periodic;
 } activations[RS_ACTIVATION_COUNT] = {
-    [RS_LOGISTIC] = {"logistic", logistic},
-    [RS_TANH] = {"tanh", tanh},
+    [RS_LOGISTIC] = {"logistic", logistic, false},
+    [RS_TANH] = {"tanh", tanh, false},
 };
 
 const char *rs_activation_name(int activation)
 {
     return activation < RS_ACTIVATION_COUNT ? activations[activation].name : NULL;
+}
+
+bool rs_activation_is_periodic(rs_activation activation)
+{
+    return activations[activation].is_periodic;
 }
 
 double rs_activation_at(rs_activation activation, double z)

@@ -2,10 +2,14 @@
 #ifndef RS_NETWORK_ACTIVATION_H
 #define RS_NETWORK_ACTIVATION_H
 
+#include <stdbool.h>
+
 typedef enum { RS_LOGISTIC, RS_TANH, RS_ACTIVATION_COUNT } rs_activation;
 
 /* NULL past the last. */
 const char *rs_activation_name(int activation);
+
+bool rs_activation_is_periodic(rs_activation activation);
 
 double rs_activation_at(rs_activation activation, double z);
 

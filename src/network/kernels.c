@@ -13,7 +13,9 @@ static void activate_with_libm(rs_activation activation, const rs_layer *layer)
             double z = layer->x ? 0 : out[i];
             for (int64_t d = 0; layer->x && d < layer->inputs; d++)
                 z += layer->x[i + d * layer->x_ld] * layer->weights[m * layer->inputs + d];
-            out[i] = rs_activation_at(activation, z + layer->bias[m]);
+            z += layer->bias[m];
+            out[i] = layer->polynomial ? rs_polynomial_at(layer->polynomial, z)
+                                       : rs_activation_at(activation, z);
         }
     }
 }

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
-#include "network/activation.h"
+#include "network/polynomial.h"
 
 /* out[i, m] = activation(x[i, :]·weights[m, :] + bias[m]). With `x` NULL, `out` already holds the
  * products. `x` and `out` are column-major, `weights` row-major. */
@@ -15,6 +15,7 @@ typedef struct {
     int64_t x_ld;
     double *out;
     int64_t out_ld;
+    const rs_polynomial *polynomial; /* in place of the activation; or NULL */
 } rs_layer;
 
 typedef struct {

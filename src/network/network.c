@@ -16,7 +16,8 @@ static void fill_neurons(const rs_network *network, rs_matrix x, int64_t first, 
                       .weights = weights,
                       .bias = network->bias + first,
                       .out = out.values,
-                      .out_ld = out.ld};
+                      .out_ld = out.ld,
+                      .polynomial = network->polynomial.terms ? &network->polynomial : NULL};
     if (network->inputs >= MANY_INPUTS) {
         rs_gemm('N', 'N', 1, x, rs_matrix_of(weights, network->inputs, out.columns), 0, out);
         layer.x = NULL;
@@ -39,5 +40,6 @@ void rs_network_release(rs_network *network)
 {
     free(network->weights);
     free(network->bias);
+    rs_polynomial_release(&network->polynomial);
     *network = (rs_network){0};
 }

@@ -12,7 +12,8 @@ typedef struct {
     int64_t inputs, neurons;
     bool direct_links, output_bias;
     rs_activation activation;
-    double *weights; /* row-major, neurons × inputs */
+    rs_polynomial polynomial; /* in place of the activation, if it has terms */
+    double *weights;          /* row-major, neurons × inputs */
     double *bias;
     const rs_kernels *kernels;
 } rs_network;

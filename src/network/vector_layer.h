@@ -46,8 +46,48 @@ INLINE void activate_layer(vector (*function)(vector), const rs_layer *shared)
     }
 }
 
+INLINE vector identity(vector z)
+{
+    return z;
+}
+
+/* Clenshaw's recurrence, in place. */
+INLINE void sum_series(const rs_polynomial *polynomial, double *z, int count, int64_t lanes)
+{
+    vector x[UNROLL], sum[UNROLL] = {0}, later[UNROLL] = {0};
+    for (int64_t u = 0; u < count; u++) x[u] = load(z + u * LANES, lanes) / polynomial->half_range;
+    for (int k = polynomial->degree; k >= 0; k--) {
+        const rs_term *term = &polynomial->terms[k];
+#pragma GCC unroll 4
+        for (int64_t u = 0; u < count; u++) {
+            vector rest = term->coefficient - term[1].fade * later[u];
+            later[u] = sum[u];
+            sum[u] = term->grow * x[u] * sum[u] + rest;
+        }
+    }
+    for (int64_t u = 0; u < count; u++) store(z + u * LANES, sum[u], lanes);
+}
+
+static void activate_polynomial(const rs_layer *layer)
+{
+    const int64_t step = (int64_t)UNROLL * LANES;
+    activate_layer(identity, layer);
+    for (int64_t m = 0; m < layer->neurons; m++) {
+        double *z = layer->out + m * layer->out_ld;
+        int64_t row = 0;
+        for (; row + step <= layer->rows; row += step)
+            sum_series(layer->polynomial, z + row, UNROLL, LANES);
+        for (; row < layer->rows; row += LANES)
+            sum_series(layer->polynomial, z + row, 1, layer->rows - row);
+    }
+}
+
 static void activate(rs_activation activation, const rs_layer *layer)
 {
+    if (layer->polynomial) {
+        activate_polynomial(layer);
+        return;
+    }
     switch (activation) {
     case RS_LOGISTIC: activate_layer(logistic, layer); break;
     case RS_TANH: activate_layer(hyperbolic_tangent, layer); break;

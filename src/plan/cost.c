@@ -27,7 +27,7 @@ rs_rates rs_rates_measure(const rs_kernels *kernels)
     double *values = rs_alloc((int64_t)2 * SIDE * SIDE, sizeof *values);
     if (!values) return rs_rates_nominal;
     rs_matrix a = rs_matrix_of(values, SIDE, SIDE), c = rs_columns(a, SIDE, SIDE);
-    rs_layer layer = {SIDE, SIDE, 1, values, values, values, SIDE, c.values, SIDE};
+    rs_layer layer = {SIDE, SIDE, 1, values, values, values, SIDE, c.values, SIDE, NULL};
     double product = INFINITY, activation = INFINITY, scalar = INFINITY;
     for (int i = 0; i < REPEATS; i++) {
         double start = rs_clock_now();
@@ -58,7 +58,7 @@ static void add_rows(work *w, const rs_shape *shape, double rows, double columns
 {
     w->scalar_seconds += rows * 1e-9 * (double)(20 + 20 * shape->inputs + 10 * shape->responses);
     w->values += rows * columns;
-    w->flops += 2 * rows * columns * (double)shape->inputs;
+    w->flops += rows * columns * (2 * (double)shape->inputs + 6 * shape->degree);
 }
 
 /* Each column meets the reflectors before it. Rows that come on top of a finished staircase meet
@@ -112,7 +112,8 @@ static double waiting_seconds(const rs_shape *shape, int ranks, int64_t slab_row
     return log2(ranks) * (MESSAGE_SECONDS * messages + 8 * doubles / BYTES_PER_SECOND);
 }
 
-double rs_cost_seconds(const rs_shape *shape, rs_route route, int ranks, int64_t slab_rows, const rs_rates *rates)
+double rs_cost_seconds(const rs_shape *shape, rs_route route, int ranks, int64_t slab_rows,
+                       const rs_rates *rates)
 {
     if (route == RS_ROUTE_REFERENCE) return reference_seconds(shape, rates);
     rs_shape sizes = *shape;
@@ -120,12 +121,14 @@ double rs_cost_seconds(const rs_shape *shape, rs_route route, int ranks, int64_t
     double columns = (double)shape->columns, rows = 0;
     work shared = {0};
     work serial = {.scalar_seconds = 5e-6 + 1e-9 * columns * (double)(30 + 5 * shape->inputs) +
-                                     5e-8 * (double)shape->table_rows};
+                                     5e-8 * (double)shape->table_rows +
+                                     3e-8 * shape->degree * (shape->degree + 200)};
     add_rows(&serial, shape, (double)shape->rows, 0);
     for (int64_t i = 0, end; i < shape->count; i = end) {
         const rs_entry *entry = &shape->entries[i];
         end = rs_shape_matrix_end(shape, i);
-        if ((double)entry->rows > rows) add_slabs(&shared, &sizes, rows, (double)entry->rows, (double)slab_rows);
+        if ((double)entry->rows > rows)
+            add_slabs(&shared, &sizes, rows, (double)entry->rows, (double)slab_rows);
         rows = (double)entry->rows;
         add_matrix(&shared, &serial, &sizes, rows, entry->width, (double)(end - i));
     }

@@ -53,11 +53,21 @@ rs_shape rs_shape_part(const rs_shape *family, int64_t first, int64_t count)
     return shape;
 }
 
+/* A tolerance takes a degree that grows with the range and with the digits asked for. */
+static double likely_degree(const rs_point *point)
+{
+    double tolerance = point->value[RS_P_POLY_TOL];
+    if (isnan(tolerance)) return fmax(point->value[RS_P_POLY_DEGREE], 0);
+    double range = (point->value[RS_P_D] + 1) * fmax(point->value[RS_P_LAMBDA], 1) + 2;
+    return fmin(fmax(range * -log10(tolerance) / 3, 1), 2000);
+}
+
 rs_shape rs_shape_of(const rs_catalog *catalog, const rs_point *point, const rs_entry *entries,
                      int64_t count)
 {
     const rs_table *table = rs_catalog_table_of(catalog, point);
     rs_shape family = {.entries = entries,
+                       .degree = likely_degree(point),
                        .inputs = rs_point_int(point, RS_P_D),
                        .outputs = table ? table->shape.outputs : 1,
                        .test_rows = rs_point_int(point, RS_P_N_TEST),

@@ -20,6 +20,7 @@ typedef struct {
     int64_t rows, columns, heights, matrices; /* the largest; how many distinct N, and H */
     int64_t inputs, outputs, responses, test_rows, table_rows;
     double cutoff;
+    double degree; /* a guess at that of the polynomial activation; 0 for none */
     rs_rank_curve curve;
 } rs_shape;
 

@@ -9,10 +9,19 @@
 #include "store/column.h"
 #include "store/file.h"
 
-typedef enum { INPUT, NEURON, COLUMN, OUTPUT, ROWS, AXIS_COUNT = ROWS + RS_PART_COUNT, NONE } axis;
+typedef enum {
+    INPUT,
+    NEURON,
+    COLUMN,
+    OUTPUT,
+    TERM,
+    ROWS,
+    AXIS_COUNT = ROWS + RS_PART_COUNT,
+    NONE
+} axis;
 
-static const char *const axis_names[AXIS_COUNT] = {"input",     "neuron",  "column",  "output",
-                                                   "train_row", "val_row", "test_row"};
+static const char *const axis_names[AXIS_COUNT] = {"input", "neuron",    "column",  "output",
+                                                   "term",  "train_row", "val_row", "test_row"};
 
 typedef struct {
     hid_t file, scales[AXIS_COUNT];
@@ -122,6 +131,16 @@ static void add_scaling(writer *w, const rs_samples *samples)
     free(plain);
 }
 
+static void add_polynomial(writer *w, const rs_polynomial *polynomial)
+{
+    double coefficients[RS_HIGHEST_DEGREE + 1];
+    for (int k = 0; k <= polynomial->degree; k++)
+        coefficients[k] = polynomial->terms[k].coefficient;
+    add_axis(w, TERM, polynomial->degree + 1);
+    add_array(w, "poly_coefficients", "the activation: a Legendre series in z / poly_L", TERM, NONE,
+              coefficients);
+}
+
 static void add_network(writer *w, const rs_model_contents *model)
 {
     const rs_setup *setup = model->setup;
@@ -137,6 +156,7 @@ static void add_network(writer *w, const rs_model_contents *model)
     hid_t beta = add_dataset(w, "beta", "output weights", 0, COLUMN, OUTPUT);
     write_rows(w, beta, 0, rs_matrix_of((double *)model->beta, columns, setup->samples.outputs));
     w->ok &= rs_h5_close(beta);
+    if (setup->network.polynomial.terms) add_polynomial(w, &setup->network.polynomial);
     add_scaling(w, &setup->samples);
     add_names(w, "input_names", "names of the inputs", INPUT, table ? table->names : NULL);
     add_names(w, "output_names", "names of the outputs", OUTPUT,

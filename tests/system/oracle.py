@@ -30,7 +30,12 @@ def design_matrix(point, model, inputs):
     if point["output_bias"] == 1:
         blocks.append(np.ones((len(inputs), 1)))
     if len(model["bias"]):
-        blocks.append(ACTIVATIONS[point["activation"]](inputs @ model["weights"].T + model["bias"]))
+        z = inputs @ model["weights"].T + model["bias"]
+        if "poly_coefficients" in model:
+            series = model["poly_coefficients"]
+            blocks.append(np.polynomial.legendre.legval(z / point["poly_L"], series))
+        else:
+            blocks.append(ACTIVATIONS[point["activation"]](z))
     return np.hstack(blocks)
 
 
