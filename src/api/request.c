@@ -13,6 +13,7 @@ enum { DEFAULT_RANKS = 8 };
 /* Cautious figures for a shared file system, and for the merge's index of points. */
 #define MERGE_BYTES_PER_SECOND 1e7
 #define MERGE_BYTES_PER_POINT 512
+#define MERGE_BYTES_PER_SHARD 0x1p21 /* all are open at once */
 
 static int ranks_on_line(const rs_sbatch *given)
 {
@@ -69,6 +70,8 @@ rs_status rs_request_make(rs_request *request, const rs_submit_options *options,
         request->merge.minutes = minutes_for(whole->file_bytes / MERGE_BYTES_PER_SECOND, given);
     if (!given->site_has_memory)
         request->merge.cpu_megabytes =
-            megabytes_for(SPARE_BYTES + MERGE_BYTES_PER_POINT * (double)whole->points, 1);
+            megabytes_for(SPARE_BYTES + MERGE_BYTES_PER_POINT * (double)whole->points +
+                              MERGE_BYTES_PER_SHARD * options->shards,
+                          1);
     return RS_OK;
 }
