@@ -7,6 +7,7 @@
 # export SBATCH_TIMELIMIT=12:00:00      # for each start of a job, in place of submit's estimate
 
 # module load gcc openmpi openblas scalapack hdf5       # those that the program was built with
+# export PATH=$HOME/randsweep/.conda/bin:$PATH          # or this, if it was built with conda
 
 # What starts the ranks: the mpirun of the program's own MPI, or
 # "srun --mpi=pmix" for Open MPI, or "srun --mpi=pmi2" for MPICH.
