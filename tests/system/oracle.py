@@ -7,6 +7,7 @@ same rank unless a value lies within 10% of the cut-off; errors within 0.1% (tra
 
 import numpy as np
 import pytest
+import scipy.linalg
 
 from support import DONE
 
@@ -55,7 +56,8 @@ def _count_above(values, threshold):
 
 
 def _solve(matrix, targets, rank, ridge):
-    left, values, right = np.linalg.svd(matrix, full_matrices=False)
+    # NumPy's driver, dgesdd, can mix up the vectors of values near the cut-off.
+    left, values, right = scipy.linalg.svd(matrix, full_matrices=False, lapack_driver="gesvd")
     kept = values[:rank, None]
     return right[:rank].T @ (left[:, :rank].T @ targets / (kept + ridge / kept))
 

@@ -57,7 +57,6 @@ def test_random_jobs_by_the_reference_solver(tmp_path, seed):
     check_points(results, sample=4)
 
 
-@KNOWN_MISS
 def test_a_noise_free_fit_that_rests_on_values_near_the_cutoff(tmp_path):
     job = {"target": "chirp", "N": 303, "N_test": 632, "M": [84, 134], "output_bias": True}
     check_points(sweep(tmp_path, {**job, "init": "dudek", "anchor": "sample", "seed": 3}))
