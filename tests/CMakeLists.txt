@@ -45,11 +45,17 @@ target_link_libraries(poison PRIVATE ${CMAKE_DL_LIBS})
 add_library(inject MODULE faults/inject.c)
 set_target_properties(inject PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:randsweep>)
 
-file(GLOB systems CONFIGURE_DEPENDS system/test_*.py)
-foreach(source ${systems})
-  get_filename_component(name ${source} NAME_WE)
-  string(REGEX REPLACE "^test_" "system_" name ${name})
-  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m pytest -q -ra -p no:cacheprovider ${source})
-  set_tests_properties(${name} PROPERTIES LABELS system TIMEOUT 600
-    ENVIRONMENT "RANDSWEEP=$<TARGET_FILE:randsweep>;RANDSWEEP_MPIEXEC=${MPIEXEC_EXECUTABLE}")
-endforeach()
+# One test for each file of `folder`: test_plan.py becomes <label>_plan.
+function(add_python_tests label folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/test_*.py)
+  foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    string(REGEX REPLACE "^test_" "${label}_" name ${name})
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B -m pytest -q -ra -p no:cacheprovider ${source})
+    set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 600
+      ENVIRONMENT "RANDSWEEP=$<TARGET_FILE:randsweep>;RANDSWEEP_MPIEXEC=${MPIEXEC_EXECUTABLE}")
+  endforeach()
+endfunction()
+
+add_python_tests(system system)
+add_python_tests(analysis ${PROJECT_SOURCE_DIR}/analysis/tests)

@@ -68,7 +68,8 @@ def _points(file: h5py.File) -> pd.DataFrame:
     columns["run"] = np.where(status == PENDING, 0, columns["run"])
     columns["spectrum_count"] = np.where(status == DONE, columns["spectrum_count"], 0).astype(int)
     columns["status"] = np.array(STATUSES, object)[status]
-    columns["reason"] = np.where(status == FAILED, _meanings(file["error"], error), None)
+    columns["reason"] = _meanings(file["error"], error)
+    columns["reason"][status != FAILED] = None
     return pd.DataFrame(columns, copy=False)
 
 

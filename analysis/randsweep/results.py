@@ -99,7 +99,7 @@ class Results:
         """Reads the stored singular values of a done point, descending. `row` indexes `points`."""
         if row not in self.points.index:
             raise ValueError(f"there is no row {row} among these points")
-        point = self.points.loc[row]
+        point: Any = self.points.loc[row]
         if point["status"] != "done":
             raise ValueError(f"row {row} has no spectrum: its status is {point['status']}")
         return reader.read_spectrum(self.paths[point["file"]], point["file_row"], point["id"])

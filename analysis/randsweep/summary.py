@@ -24,7 +24,7 @@ def summarise(
     if not all(0 <= q <= 1 for q in quantiles):
         raise ValueError(f"quantiles must lie between 0 and 1, unlike {list(quantiles)}")
     groups = _grouped(points, by)[metric]
-    table = groups.agg(n="count", mean="mean", sd="std", median="median", min="min")
+    table = pd.DataFrame(groups.agg(n="count", mean="mean", sd="std", median="median", min="min"))
     for q in quantiles:
         table[f"q{100 * q:02g}"] = groups.quantile(q).to_numpy()
     table["max"] = groups.max().to_numpy()
