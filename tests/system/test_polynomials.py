@@ -122,7 +122,9 @@ def test_the_rank_keeps_to_its_bound(tmp_path):
     assert (results["rank"] <= results["rank_bound"]).all()
     binds = results["rank_bound"] < np.minimum(results["N"], results["M"])
     assert (binds & (results["rank"] == results["rank_bound"])).sum() > 20
-    for D, degree, bad in zip(results["D"], results["degree"], results["bad_features"], strict=True):
+    for D, degree, bad in zip(
+        results["D"], results["degree"], results["bad_features"], strict=True
+    ):
         assert bad == math.comb(D + degree, D) - degree - 1
 
 

@@ -116,7 +116,7 @@ def test_ranks_that_cannot_find_each_other_are_refused(tmp_path):
         for name in ("PMI_RANK", "PMI_SIZE", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE")
     )
     lone = "OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1"
-    script = f'exec env -i PATH="$PATH" {lone} {keep} "$0" run "$1"'
+    script = f'exec env -i HOME="$HOME" PATH="$PATH" {lone} {keep} "$0" run "$1"'
     done = subprocess.run(
         [MPIEXEC, "-n", "3", "sh", "-c", script, PROGRAM, path],
         env=LAUNCHER_ENVIRONMENT | os.environ,

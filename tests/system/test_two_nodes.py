@@ -32,7 +32,7 @@ def cluster(tmp_path):
         # In place of ssh: it skips options and the host, and runs the rest on the far node.
         agent.write_text(
             '#!/bin/sh\nwhile [ "${1#-}" != "$1" ]; do shift; done; shift\n'
-            f'touch {shlex.quote(str(tmp_path / "called"))}\n'
+            f"touch {shlex.quote(str(tmp_path / 'called'))}\n"
             f'exec {shlex.join(far.enter)} sh -c "$*"\n'
         )
         agent.chmod(0o755)
