@@ -1,0 +1,226 @@
+"""A result against one parameter."""
+
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from numpy.typing import NDArray
+
+from randsweep.plots import style
+from randsweep.plots.series import (
+    By,
+    Series,
+    column_names,
+    finished,
+    floats,
+    is_numeric,
+    levels,
+    numbers,
+    split,
+)
+from randsweep.results import Results
+
+Statistic = Literal["median", "mean"]
+MAX_CATEGORIES = 100
+
+
+def _spread(
+    values: NDArray[np.float64], places: NDArray[Any], statistic: Statistic
+) -> pd.DataFrame:
+    """Returns centre, low, high and n by place. Where no point has a value, n is 0."""
+    grouped = pd.Series(values).groupby(places)
+    if statistic == "median":
+        centre, low, high = grouped.median(), grouped.quantile(0.1), grouped.quantile(0.9)
+    else:
+        centre, sd = grouped.mean(), grouped.std().fillna(0)
+        low, high = centre - sd, centre + sd
+    return pd.DataFrame({"centre": centre, "low": low, "high": high, "n": grouped.count()})
+
+
+def _label(*parts: str) -> str:
+    return style.plain(", ".join(filter(None, parts)), 40)
+
+
+def _line(ax: Axes, spread: pd.DataFrame, look: style.Look, label: str, **options: Any) -> None:
+    # A value between two gaps has no line, so it needs its marker.
+    known = np.pad(spread["n"].to_numpy() > 0, 1)
+    marked = ~known[:-2] & ~known[2:]
+    marked[:: 1 + len(spread) // 30] = True
+    defaults = {"marker": look.marker, "markevery": marked, "markersize": 4.5, "linewidth": 1.6}
+    ax.plot(spread.index, spread["centre"], color=look.colour, label=label, **defaults | options)
+
+
+def _band(
+    ax: Axes, one: Series, x: str, metric: str, look: style.Look, statistic: Statistic
+) -> list[pd.DataFrame]:
+    """Draws a series over a numeric x. Points that have no number for x give level lines."""
+    places, values = numbers(one.points[x]), floats(one.points[metric])
+    on_axis = np.isfinite(places)
+    spreads = []
+    if on_axis.any():
+        spread = _spread(values[on_axis], places[on_axis], statistic)
+        _line(ax, spread, look, _label(one.name), gid="series")
+        low, high = spread["low"], spread["high"]
+        many = len(spread) > 500
+        ax.fill_between(
+            spread.index, low, high, color=look.colour, alpha=0.16, lw=0, rasterized=many
+        )
+        if len(spread) == 1:
+            ax.vlines(spread.index, low, high, color=look.colour, alpha=0.5)
+        spreads.append(spread)
+    codes, words = levels(one.points[x][~on_axis])
+    for code, word in enumerate(words):
+        spread = _spread(values[~on_axis][codes == code], codes[codes == code], statistic)
+        if spread["n"].any():
+            name = f"no {x}" if word == "none" else word
+            ax.axhline(
+                spread["centre"].iloc[0],
+                color=look.colour,
+                linestyle=("--", "-.", ":")[code % 3],
+                linewidth=1.3,
+                label=_label(f"{one.name} ({name})" if one.name else name),
+                gid=None if spreads else "series",
+            )
+            spreads.append(spread)
+    return spreads
+
+
+def _boxes(
+    ax: Axes, values: NDArray[np.float64], places: NDArray[Any], width: float, look: style.Look
+) -> None:
+    known = pd.Series(values).dropna()
+    boxes = dict(list(known.groupby(places[known.index])))
+    line = {"color": look.colour, "linewidth": 1}
+    if boxes:
+        ax.boxplot(
+            [box.to_numpy() for box in boxes.values()],
+            positions=np.array(list(boxes)),
+            widths=0.8 * width,
+            manage_ticks=False,
+            patch_artist=True,
+            boxprops={"facecolor": to_rgba(look.colour, 0.2), "edgecolor": look.colour},
+            whiskerprops=line,
+            capprops=line,
+            medianprops=line,
+            flierprops={"marker": ".", "markersize": 4, "markeredgecolor": look.colour},
+        )
+
+
+def _category_ticks(ax: Axes, words: list[str]) -> None:
+    shown = range(0, len(words), 1 + len(words) // 26)
+    texts = [style.plain(words[i], 24) for i in shown]
+    slanted = len(texts) * max(map(len, texts), default=0) > 50
+    options: Any = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
+    ax.set_xticks(shown, texts, **options)
+    ax.set_xlim(-0.6, len(words) - 0.4)
+    ax.grid(False, axis="x")
+
+
+def _places(series: list[Series], x: str) -> tuple[list[NDArray[Any]], list[str], float]:
+    """Returns the series' positions side by side over the values of x, their texts, and a width."""
+    codes, words = levels(pd.concat([one.points[x] for one in series]))
+    if len(words) > MAX_CATEGORIES:
+        raise ValueError(
+            f"{x} has {len(words):,} values, but a plot holds {MAX_CATEGORIES} side by side. "
+            "Choose some with results.where(...)"
+        )
+    parts = np.split(codes, np.cumsum([len(one.points) for one in series])[:-1])
+    alone = sum(len(np.unique(part)) for part in parts) == len(words)
+    width = 0.6 if alone or len(series) == 1 else 0.8 / len(series)
+    shifts = (np.arange(len(series)) - (len(series) - 1) / 2) * width * (not alone)
+    return [part + shift for part, shift in zip(parts, shifts, strict=True)], words, width
+
+
+def _draw(
+    ax: Axes,
+    series: list[Series],
+    looks: list[style.Look],
+    x: str,
+    metric: str,
+    kind: str,
+    statistic: Statistic,
+) -> list[NDArray[Any]]:
+    """Draws the series, fits and names the axes, and returns where each point lies along x."""
+    points = pd.concat([one.points[list({x, metric, "status"})] for one in series])
+    spreads = []
+    if kind == "band" and is_numeric(points[x]):
+        places = [numbers(one.points[x]) for one in series]
+        for one, look in zip(series, looks, strict=True):
+            spreads += _band(ax, one, x, metric, look, statistic)
+        along = numbers(points[x])
+        style.set_scale(ax, "x", along, style.is_geometric(along))
+    else:
+        places, words, width = _places(series, x)
+        for one, look, place in zip(series, looks, places, strict=True):
+            values = floats(one.points[metric])
+            spread = _spread(values, place, statistic)
+            if kind == "box":
+                _boxes(ax, values, place, width, look)
+            else:
+                ax.vlines(spread.index, spread["low"], spread["high"], color=look.colour)
+            _line(ax, spread, look, _label(one.name), linestyle="", gid="series")
+            spreads.append(spread)
+        _category_ticks(ax, words)
+
+    drawn = pd.concat(spreads) if spreads else _spread(np.empty(0), np.empty(0), statistic)
+    values = floats(finished(points)[metric])
+    extent = drawn[["centre", "high", "low"][: 2 if statistic == "mean" else 3]].to_numpy().ravel()
+    extent = values if kind == "box" else extent
+    style.set_scale(ax, "y", extent, style.spans_decades(extent))
+    summary = {"median": " (median, 10 to 90%)", "mean": " (mean ± sd)"}[statistic]
+    ax.set_xlabel(style.title(x))
+    ax.set_ylabel(style.title(metric) + summary * bool(kind == "band" and drawn["n"].max() > 1))
+    style.note_missing(ax, values)
+    if len(values) < len(points):
+        style.add_note(ax, f"{len(points) - len(values):,} of {len(points):,} points are not done")
+    return places
+
+
+def error(
+    results: Results,
+    x: str,
+    metric: str = "rmse_test",
+    by: By = None,
+    kind: Literal["band", "box"] = "band",
+    ax: Axes | None = None,
+    *,
+    statistic: Statistic = "median",
+    label: str = "",
+) -> Axes:
+    """Plots any result against the parameter `x`, over seeds and folds.
+
+    There is a series for each value of `by` and of every other parameter that varies. A band
+    spans the 10% to 90% quantiles about the median, or one sd about the mean. `label` goes before
+    the series' names, to tell several calls on one `ax` apart.
+    """
+    if kind not in ("band", "box"):
+        raise ValueError(f'kind is "{kind}", but must be "band" or "box"')
+    if statistic not in ("median", "mean"):
+        raise ValueError(f'statistic is "{statistic}", but must be "median" or "mean"')
+    x, metric = column_names(results, x, metric)
+    series, ordered = split(results, [x], by)
+    series = [Series(", ".join(filter(None, (label, s.name))), s.points) for s in series]
+    ax = style.prepare(ax)
+    _draw(ax, series, style.looks(ax, len(series), ordered), x, metric, kind, statistic)
+    style.add_legend(ax)
+    return ax
+
+
+def rank(results: Results, x: str, by: By = None, ax: Axes | None = None) -> Axes:
+    """Plots the rank of H against `x`, with `rank_bound` dotted for polynomial activations."""
+    (x,) = column_names(results, x)
+    series, ordered = split(results, [x], by)
+    ax = style.prepare(ax)
+    looks = style.looks(ax, len(series), ordered)
+    places = _draw(ax, series, looks, x, "rank", "band", "median")
+    label = "bound of Proposition 1"
+    for one, look, place in zip(series, looks, places, strict=True):
+        bound = _spread(floats(one.points["rank_bound"]), place, "median")
+        if bound["n"].any():
+            options = {"linestyle": ":" if is_numeric(one.points[x]) else "", "markersize": 11}
+            _line(ax, bound, look, label, marker="_", gid="bound", **options)
+            label = ""
+    style.add_legend(ax)
+    return ax

@@ -1,0 +1,168 @@
+"""Splits points into series, so that a plot pools seeds and folds and nothing else."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from randsweep.axes import by_setting
+from randsweep.columns import SEEDS, find
+from randsweep.results import Results
+
+MAX_SERIES = 24
+
+By = str | Sequence[str] | None
+
+
+@dataclass(frozen=True)
+class Series:
+    """Points that differ only along the plot's axes, and in seeds and fold."""
+
+    name: str
+    points: pd.DataFrame
+
+
+def value_text(name: str, value: Any) -> str:
+    """Returns a parameter's value as a job file would have it."""
+    if pd.isna(value):
+        return "exact" if name in ("poly_tol", "poly_degree") else "none"
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and abs(value) < 1e15 else f"{value:.12g}"
+    return str(value)
+
+
+def describe(values: Mapping[Any, Any]) -> str:
+    """Returns words such as "steep, M = 200" for parameters' values, leaving out unused ones."""
+    used = {k: value_text(k, v) for k, v in values.items() if pd.notna(v)}
+    words = [v if k in ("label", "data") else f"{k} = {v}" for k, v in used.items()]
+    return ", ".join(words or [f"no {name}" for name in values])
+
+
+def groups(frame: pd.DataFrame, names: Sequence[str]) -> NDArray[np.int64]:
+    """Numbers the rows by their values of `names`, in order of appearance. Unused is a value."""
+    codes = np.zeros(len(frame), np.int64)
+    for name in names:
+        own, values = pd.factorize(frame[name])
+        codes = pd.factorize(codes * (len(values) + 1) + own + 1)[0]
+    return codes
+
+
+def count(frame: pd.DataFrame, names: Sequence[str]) -> int:
+    """Counts the combinations of `names` that occur."""
+    return int(groups(frame, names).max(initial=-1)) + 1
+
+
+def column_names(results: Results, *names: str) -> list[str]:
+    """Returns the columns that `names` mean, or raises ValueError."""
+    return [find(name, results.points.columns) for name in names]
+
+
+def choices(results: Results, axes: Sequence[str] = ()) -> pd.DataFrame:
+    """Returns the parameters that vary, by row, without repeats and without what they imply.
+
+    M_ratio implies M, unless M is among a plot's `axes`. A table implies its sizes.
+    """
+    points = by_setting(results.points)
+    frame = points[[n for n in results.parameters if n not in (*SEEDS, "spectrum", "loo")]].copy()
+    if "M_ratio" in frame:
+        if "M" in axes:
+            del frame["M_ratio"]
+        else:
+            frame["M"] = frame["M"].where(frame["M_ratio"].isna())
+    if "data" in frame:
+        target = frame["data"].isna()
+        swept = frame["N"].groupby(groups(frame, ["data_spec"])).transform("nunique") > 1
+        frame["N"] = frame["N"].where(target | swept)
+        frame[["D", "N_test"]] = frame[["D", "N_test"]].where(target, axis=0)
+        if count(frame, ["data", "data_spec"]) == count(frame, ["data"]):
+            del frame["data_spec"]
+    return frame[[name for name in frame if count(frame, [str(name)]) > 1]]
+
+
+def telling(frame: pd.DataFrame, names: Sequence[str], given: Sequence[str] = ()) -> list[str]:
+    """Returns those of `names` that are needed, beside `given`, to tell the rows apart."""
+    first = ("label", "data", "target", "init")
+    chosen = sorted(names, key=lambda name: name not in first)
+    whole = count(frame, [*given, *chosen])
+    for name in chosen[::-1]:
+        rest = [other for other in chosen if other != name]
+        if count(frame, [*given, *rest]) == whole:
+            chosen = rest
+    return chosen
+
+
+def numbers(column: "pd.Series[Any]") -> NDArray[np.float64]:
+    """Returns a parameter as numbers: NaN where it is unused, or a word such as rcond's."""
+    if pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column):
+        return column.to_numpy(float, na_value=np.nan)
+    if column.name != "rcond":
+        return np.full(len(column), np.nan)
+    return pd.to_numeric(column.astype(object), errors="coerce").to_numpy(float)
+
+
+def is_numeric(column: "pd.Series[Any]") -> bool:
+    """Tells whether a parameter belongs on a number line."""
+    values = numbers(column.drop_duplicates())
+    # Among words, as with rcond, one number does not make a line.
+    return bool(np.isfinite(values).sum() >= (2 if column.name == "rcond" else 1))
+
+
+def levels(column: "pd.Series[Any]") -> tuple[NDArray[np.int64], list[str]]:
+    """Returns each row's place among a parameter's values, and their texts. Numbers come first."""
+    codes = groups(column.to_frame("value"), ["value"])
+    values = column.iloc[np.unique(codes, return_index=True)[1]]
+    order = np.argsort(numbers(values), kind="stable")
+    return np.argsort(order)[codes], [value_text(str(column.name), v) for v in values.iloc[order]]
+
+
+def others(frame: pd.DataFrame, axes: Sequence[str]) -> list[str]:
+    """Returns the columns of `frame` besides `axes`, less those that a word on an axis implies."""
+    words = [name for name in axes if name in frame and not is_numeric(frame[name])]
+    names = [str(name) for name in frame if name not in axes]
+    return [name for name in names if count(frame, [*words, name]) > count(frame, words)]
+
+
+def split(
+    results: Results, axes: Sequence[str], by: By, only_by: bool = False
+) -> tuple[list[Series], bool]:
+    """Returns a series for each value of `by` and of all else that varies besides `axes`.
+
+    `only_by` is for plots that pool nothing. The flag tells whether one number names the series.
+    """
+    points = by_setting(results.points)
+    if points.empty:
+        raise ValueError("there are no points to plot")
+    given = column_names(results, *([by] if isinstance(by, str) else by or ()))
+    frame = choices(results, axes)
+    for name in given:
+        if name not in frame:
+            frame[name] = points[name]
+    rest = [] if only_by else [name for name in others(frame, axes) if name not in given]
+    codes = groups(frame, [*given, *rest])
+    heads = frame.iloc[np.unique(codes, return_index=True)[1]]
+    names = [*given, *telling(heads, rest, given)]
+    if len(heads) > MAX_SERIES:
+        raise ValueError(
+            f"{len(heads):,} series are too many for one plot, which holds {MAX_SERIES}: they "
+            f"differ in {', '.join(names)}. Choose some with results.where(...)"
+        )
+    ordered = len(names) == 1 and bool(np.isfinite(numbers(heads[names[0]])).all())
+    order = np.argsort(numbers(heads[names[0]])) if ordered else np.arange(len(heads))
+    labels = heads[names].to_dict("records") if names else [{}]
+    return [Series(describe(labels[i]), points[codes == i]) for i in order], ordered
+
+
+def finished(points: pd.DataFrame) -> pd.DataFrame:
+    """Returns the points that are done."""
+    return points[points["status"] == "done"]
+
+
+def floats(column: "pd.Series[Any]") -> NDArray[np.float64]:
+    """Returns a result as floats, with NaN for all that is not finite."""
+    values = column.to_numpy(float, na_value=np.nan)
+    return np.where(np.isfinite(values), values, np.nan)

@@ -1,0 +1,129 @@
+"""Tables as HTML, CSV and LaTeX. In each, text stays text."""
+
+import csv
+import html
+import math
+import re
+import unicodedata
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_LATEX = {
+    **{character: "\\" + character for character in "#$%&_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    # After the \\ that ends a row, these two would be read as its options.
+    "[": "{[}",
+    "*": "{*}",
+    "\N{MINUS SIGN}": "$-$",
+    "\N{ALMOST EQUAL TO}": r"$\approx$",
+    "\N{LESS-THAN OR EQUAL TO}": r"$\leq$",
+    "\N{GREATER-THAN OR EQUAL TO}": r"$\geq$",
+    "\N{INFINITY}": r"$\infty$",
+    **{chr(0x2080 + digit): f"$_{digit}$" for digit in range(10)},
+    # pdfLaTeX has no Greek in text.
+    **{
+        unicodedata.lookup(
+            f"GREEK {'CAPITAL' if name.istitle() else 'SMALL'} LETTER {name.replace('mbd', 'md')}"
+        ): f"$\\{name}$"
+        for name in re.findall(
+            r"\w+",
+            "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma "
+            "tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega",
+        )
+    },
+}
+
+
+def shown(value: Any) -> str:
+    """Returns a cell for reading: four digits of a real number, and nothing for a missing one."""
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    if pd.isna(value):
+        return ""
+    if isinstance(value, Real):
+        number = float(value)
+        if isinstance(value, Integral) or (number.is_integer() and abs(number) < 1e15):
+            return str(int(number))
+        return re.sub(r"e\+?(-?)0*", r"e\1", f"{number:#.4g}").removesuffix(".")
+    return str(value)
+
+
+def latex_text(text: str) -> str:
+    """Returns LaTeX that prints `text` as it is."""
+    escaped = "".join(_LATEX.get(c, c if c.isprintable() else " ") for c in text)
+    return re.sub(r"-(?=-)", "-{}", escaped)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _numeric_columns(table: pd.DataFrame) -> list[bool]:
+    """Tells which columns to align right: those of numbers, or of text such as "0.2 ± 0.1"."""
+    return [
+        all(re.fullmatch(r"[-+\d.,e ±%()/]*|-?inf", shown(value)) for value in column)
+        for _, column in table.items()
+    ]
+
+
+def _rows(table: pd.DataFrame) -> Any:
+    return table.itertuples(index=False, name=None)
+
+
+def html_table(table: pd.DataFrame) -> str:
+    """Returns a <table> element."""
+    classes = [' class="number"' if right else "" for right in _numeric_columns(table)]
+
+    def row(tag: str, values: Any) -> str:
+        cells = zip(classes, values, strict=True)
+        return "<tr>" + "".join(f"<{tag}{c}>{html.escape(shown(v))}</{tag}>" for c, v in cells)
+
+    body = "\n".join(row("td", values) for values in _rows(table))
+    return f"<table><thead>{row('th', table.columns)}</thead><tbody>{body}</tbody></table>"
+
+
+def _latex_cell(value: Any) -> str:
+    text = shown(value)
+    if not (text and _is_number(value)):
+        return latex_text(text)
+    if math.isinf(value):
+        return "$" + text.replace("inf", r"\infty") + "$"
+    return "$" + re.sub(r"e(.*)", r"\\times10^{\1}", text) + "$"
+
+
+def latex_table(table: pd.DataFrame) -> str:
+    """Returns a tabular environment, for the package booktabs."""
+    columns = "".join("r" if right else "l" for right in _numeric_columns(table))
+
+    def row(values: Any) -> str:
+        return " & ".join(map(_latex_cell, values)) + r" \\"
+
+    lines = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", row(table.columns), r"\midrule"]
+    return "\n".join([*lines, *map(row, _rows(table)), r"\bottomrule", r"\end{tabular}", ""])
+
+
+def _csv_cell(value: Any) -> Any:
+    if isinstance(value, str):
+        # A spreadsheet would run these as formulas.
+        formula = re.match(r"[\t\r\n]|\s*[=+\-@]", value)
+        plain_number = re.fullmatch(r"[-+]?\d*\.?\d+(e[-+]?\d+)?", value)
+        return "'" + value if formula and not plain_number else value
+    return value if _is_number(value) and not math.isnan(value) else shown(value)
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    """Writes UTF-8, with numbers at full precision."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(_csv_cell, table.columns))
+        writer.writerows(map(_csv_cell, values) for values in _rows(table))

@@ -1,0 +1,185 @@
+"""Sections of text, figures and tables, written as one HTML page or as a folder of files."""
+
+import base64
+import io
+import re
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from html import escape
+from os import PathLike
+from pathlib import Path
+
+import matplotlib
+import pandas as pd
+from matplotlib.figure import Figure
+
+from randsweep.report.cells import html_table, latex_table, write_csv
+from randsweep.report.css import CSS
+
+MAX_TABLE_ROWS = 300
+"""Rows of a table on the page and in LaTeX. Its CSV file has them all."""
+
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+
+
+@dataclass
+class _Markup:
+    markup: str
+
+    def html(self) -> str:
+        return self.markup
+
+
+@dataclass
+class _Figure:
+    name: str
+    figure: Figure
+    caption: str
+
+    def html(self) -> str:
+        svg = io.BytesIO()
+        style = matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "randsweep"})
+        with style, warnings.catch_warnings():
+            # The browser draws the text, and has more fonts.
+            warnings.filterwarnings("ignore", "Glyph .* missing from")
+            self.figure.savefig(svg, format="svg", dpi=150, metadata={"Date": None})
+        source = "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
+        wide = ' class="wide"' if self.figure.get_figwidth() > 7 else ""
+        return (
+            f'<figure{wide}><img alt="{escape(self.caption or self.name)}" src="{source}">'
+            f"<figcaption>{escape(self.caption)}</figcaption></figure>"
+        )
+
+    def save(self, stem: Path) -> list[Path]:
+        path = stem.with_suffix(".pdf")
+        with matplotlib.rc_context({"pdf.fonttype": 42}):  # publishers refuse Type 3 fonts
+            self.figure.savefig(path, dpi=300, metadata={"CreationDate": None})
+        return [path]
+
+
+@dataclass
+class _Table:
+    name: str
+    table: pd.DataFrame
+    caption: str
+    folded: bool
+
+    def _cut(self) -> str:
+        rows = len(self.table)
+        return f"The first {MAX_TABLE_ROWS} of {rows:,} rows." if rows > MAX_TABLE_ROWS else ""
+
+    def html(self) -> str:
+        caption = escape(f"{self.caption} {self._cut()}".strip())
+        body = f'<div class="scroll">{html_table(self.table.head(MAX_TABLE_ROWS))}</div>'
+        if self.folded:
+            return f"<details><summary>{caption}</summary>{body}</details>"
+        return f'<div class="table"><p class="caption">{caption}</p>{body}</div>'
+
+    def save(self, stem: Path) -> list[Path]:
+        csv, tex = stem.with_suffix(".csv"), stem.with_suffix(".tex")
+        write_csv(self.table, csv)
+        comment = f"% Needs \\usepackage{{booktabs}}. {self._cut()}".strip()
+        tex.write_text(f"{comment}\n{latex_table(self.table.head(MAX_TABLE_ROWS))}", "utf-8")
+        return [csv, tex]
+
+
+@dataclass
+class Section:
+    """A part of a document. Every string given to it is plain text, never markup."""
+
+    title: str
+    blocks: list[_Markup | _Figure | _Table] = field(default_factory=list)
+
+    def heading(self, text: str) -> None:
+        """Adds a heading below the section's own."""
+        self.blocks.append(_Markup(f"<h3>{escape(text)}</h3>"))
+
+    def text(self, text: str) -> None:
+        """Adds a paragraph."""
+        self.blocks.append(_Markup(f"<p>{escape(text)}</p>"))
+
+    def notice(self, text: str) -> None:
+        """Adds a paragraph that stands out."""
+        self.blocks.append(_Markup(f'<p class="notice">{escape(text)}</p>'))
+
+    def code(self, text: str) -> None:
+        """Adds text whose lines and spaces are kept."""
+        self.blocks.append(_Markup(f"<pre>{escape(text)}</pre>"))
+
+    def facts(self, facts: Mapping[str, str]) -> None:
+        """Adds a row of large values, each with its name."""
+        tiles = (f"<div><dt>{escape(k)}</dt><dd>{escape(v)}</dd></div>" for k, v in facts.items())
+        self.blocks.append(_Markup(f"<dl>{''.join(tiles)}</dl>"))
+
+    def figure(self, name: str, figure: Figure, caption: str = "") -> None:
+        """Adds a figure, with `name` for its file. Those up to 7 inches wide stand in pairs."""
+        self.blocks.append(_Figure(name, figure, caption))
+
+    def table(
+        self, name: str, table: pd.DataFrame, caption: str = "", folded: bool = False
+    ) -> None:
+        """Adds a table without its index, with `name` for its files. A click opens a folded one."""
+        self.blocks.append(_Table(name, table, caption, folded))
+
+
+@dataclass
+class Document:
+    """A titled list of sections."""
+
+    title: str
+    subtitle: str = ""
+    sections: list[Section] = field(default_factory=list)
+
+    def section(self, title: str = "") -> Section:
+        """Adds a section. One without a title has no heading and no link."""
+        self.sections.append(Section(title))
+        return self.sections[-1]
+
+    def html(self) -> str:
+        """Returns the page. It has no scripts and refers to no other file."""
+        links, body = [], []
+        for number, section in enumerate(self.sections):
+            body.append(f'<section id="s{number}">')
+            if section.title:
+                links.append(f'<a href="#s{number}">{escape(section.title)}</a>')
+                body.append(f"<h2>{escape(section.title)}</h2>")
+            body += [*(block.html() for block in section.blocks), "</section>"]
+        return "\n".join(
+            [
+                '<!doctype html><html lang="en"><head><meta charset="utf-8">',
+                '<meta name="viewport" content="width=device-width, initial-scale=1">',
+                f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+                f"<title>{escape(self.title)}</title><style>{CSS}</style></head><body>",
+                f"<header><h1>{escape(self.title)}</h1><p>{escape(self.subtitle)}</p></header>",
+                f"<nav>{''.join(links)}</nav><main>",
+                *body,
+                "</main></body></html>\n",
+            ]
+        )
+
+    def write_html(self, path: str | PathLike[str]) -> None:
+        """Writes the page, and makes its folder."""
+        page = self.html()
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        Path(path).write_text(page, encoding="utf-8", errors="replace")
+
+    def write_files(self, folder: str | PathLike[str]) -> list[Path]:
+        """Writes figures as PDF, and tables as CSV and LaTeX, and returns the paths.
+
+        Names keep their ASCII letters and digits. One that is taken gets a number.
+        """
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        paths: list[Path] = []
+        taken = set()
+        for block in (block for section in self.sections for block in section.blocks):
+            if isinstance(block, _Markup):
+                continue
+            stem = base = "-".join(re.findall(r"\w+", block.name, re.ASCII))[:80] or "unnamed"
+            number = 1
+            while (type(block), stem.lower()) in taken:
+                number += 1
+                stem = f"{base}-{number}"
+            taken.add((type(block), stem.lower()))
+            paths += block.save(Path(folder, stem))
+        return paths
