@@ -10,7 +10,6 @@ _CANDIDATES = [name for name in PARAMETERS if name not in (*SEEDS, "loo", "spect
 
 # Where a job leaves these out, the program works them out from others.
 _SOURCES = {
-    "data_spec": ["data"],
     "D": ["data_spec"],
     "N": ["data_spec", "fold"],
     "N_test": ["data_spec", "fold"],
@@ -46,8 +45,8 @@ def swept(points: pd.DataFrame) -> list[str]:
 
 
 def _is_axis(points: pd.DataFrame, name: str) -> bool:
-    if name == "label":
-        return True
+    if name in ("label", "data_spec"):
+        return name == "label"  # a spec holds a path, so it also differs where a table was moved
     sources = _SOURCES.get(name, [])
     if name == "M" and points["M_ratio"].isna().all():
         sources = []

@@ -206,14 +206,17 @@ def test_swept(run_job, change, swept):
     assert len(results.summary("rank")) == results.points["setting"].nunique()
 
 
-@pytest.mark.parametrize(("names", "swept"), [("ab", "data"), ("aa", "data_spec")])
-def test_a_table_settles_its_sizes(run_job, tmp_path, names, swept):
-    tables = []
-    for i, name in enumerate(names):
-        values = np.random.default_rng(i).random((20 + 8 * i, 2 + i))
-        pd.DataFrame(values).add_prefix("c").to_csv(tmp_path / f"{i}.csv", index=False)
-        tables.append({"file": str(tmp_path / f"{i}.csv"), "name": name})
-    assert randsweep.load(run_job({"data": tables, "M": [2, 3]})).swept == [swept, "M"]
+def test_swept_with_tables(run_job, tmp_path):
+    def table(file, inputs, name):
+        values = np.random.default_rng(1).random((20 * inputs, inputs + 1))
+        pd.DataFrame(values).add_prefix("c").to_csv(tmp_path / file, index=False)
+        return {"file": str(tmp_path / file), "name": name}
+
+    two = run_job({"data": [table("a.csv", 1, "a"), table("b.csv", 2, "b")], "M": [2, 3]})
+    moved = run_job({"data": table("moved.csv", 1, "a"), "M": 4})
+    changed = run_job({"data": table("changed.csv", 3, "a"), "M": 4})
+    assert randsweep.load(two).swept == randsweep.load(two, moved).swept == ["data", "M"]
+    assert randsweep.load(moved, changed).swept == ["data_spec"]
 
 
 def test_other_files_are_refused(tmp_path, mixed):
