@@ -7,6 +7,7 @@ N_test: 100000
 noise: {from: 0, to: 1, step: 0.1}
 M: 500
 seed: {from: 1, to: 100}
+data_seed: 1  # one data set for all trials, as the small deviations in the paper imply
 cases:
   - {label: RNN1, init: dudek, r: 0.1, s: 5}
   - {label: RNN2, init: uniform, lambda: 1}
