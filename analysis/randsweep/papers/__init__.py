@@ -1,0 +1,1 @@
+"""Reruns two published studies, and sets their figures and tables beside the results."""
