@@ -1,0 +1,84 @@
+"""Calls the program: for the papers' jobs, for single networks and for polynomials."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from randsweep.model import Model, load_model
+from randsweep.results import Results
+
+# In a checkout this is a link to jobs/, and in a wheel a copy of it.
+JOBS = Path(__file__).with_name("jobs").resolve()
+
+
+class ProgramError(Exception):
+    """The program is missing, or refused. `status` is the exit status to pass on."""
+
+    def __init__(self, message: str, status: int = 2) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def find_program(named: str | None) -> str:
+    """Returns `named`, or else the build of the checkout around us, or else the one on PATH."""
+    if named:
+        candidates = [named]
+    else:
+        # The package may lie in the checkout, or in a virtual environment at its top.
+        checkouts = (JOBS.parent, Path(sys.prefix).parent)
+        candidates = [*(str(top / "build" / "randsweep") for top in checkouts), "randsweep"]
+    for candidate in candidates:
+        if found := shutil.which(os.path.expanduser(candidate)):
+            return os.path.abspath(found)
+    raise ProgramError(
+        f"cannot find the program {named or 'randsweep'}; build it with ./quickstart build, "
+        "and give its path with --program or RANDSWEEP, or put it on PATH"
+    )
+
+
+@dataclass(frozen=True)
+class Runner:
+    program: str
+    launcher: Sequence[str] = ()
+
+    def run(self, job: str, output: Path, options: Sequence[str]) -> int:
+        """Computes what `output` lacks of a job, showing progress, and returns the exit status."""
+        command = [*self.launcher, self.program, "run", str(JOBS / f"{job}.yaml")]
+        command += ["-o", str(output.absolute()), *options]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            try:
+                return process.wait()
+            except KeyboardInterrupt:
+                process.wait()  # Ctrl-C reached the run too, which saves its points first
+                raise
+
+    def model(self, results: Results) -> Model | None:
+        """Fits the done point with the lowest seed again. Returns None if no point is done."""
+        if results.done.empty:
+            return None
+        point = results.done.sort_values("seed", kind="stable").iloc[0]
+        source = str(results.paths[point["file"]])
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "model.h5")
+            self._output("model", source, "--id", point["id"], "--with-data", "-o", str(path))
+            return load_model(path)
+
+    def polynomial(self, L: float, tolerance: float, *options: str) -> pd.DataFrame:
+        """Returns what `poly` prints for the logistic function, given --csv or --curve."""
+        text = self._output("poly", "--L", str(L), "--tol", str(tolerance), *options)
+        return pd.read_csv(io.StringIO(text))
+
+    def _output(self, *arguments: str) -> str:
+        command = [self.program, *arguments]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+        if done.returncode:
+            raise ProgramError(f"randsweep {arguments[0]} failed: {done.stderr.strip()}", 1)
+        return done.stdout
