@@ -46,8 +46,12 @@ def _parser() -> argparse.ArgumentParser:
     counts = ", ".join(f"{paper.quick_seeds} for {name}" for name, paper in PAPERS.items())
     size("--quick", action="store_true", help=f"use fewer seeds: {counts}")
     size("--seeds", metavar="K", type=int, help="use the seeds 1 to K")
-    add("--set", metavar="KEY=VALUE", action="append", default=[], help="override a key of each job")
-    add("--launcher", metavar="COMMAND", type=shlex.split, default=[], help="such as mpirun or srun")
+    add(
+        "--set", metavar="KEY=VALUE", action="append", default=[], help="override a key of each job"
+    )
+    add(
+        "--launcher", metavar="COMMAND", type=shlex.split, default=[], help="such as mpirun or srun"
+    )
     add("--no-run", action="store_true", help="draw the points that DIR holds, done or not")
     add(
         "--program",
