@@ -1,7 +1,7 @@
 """Dudek: Figures 1 to 6, Tables 1 and 2, the noise regressions, and the part of the cut-off."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -29,10 +29,9 @@ def draw(page: Document, results: Mapping[str, Results], runner: Runner) -> None
 
 def _target(section: Section, results: Results, runner: Runner) -> float:
     """Draws Figure 1, and returns the width of the target's range."""
-    model = runner.model(results.where(M=results.done["M"].min()))
-    if model is None or len(model.input_names) != 2:
-        raise ProgramError("Dudek's figures are surfaces, so D must be 2")
-    samples: Any = model
+    samples: Any = runner.model(results.where(M=results.done["M"].min()))
+    if samples.parameters.get("target") != "chirp" or samples.parameters["D"] != 2:
+        raise ProgramError("Dudek's figures need target: chirp and D: 2")
     low, high = samples.y_test.min(), samples.y_test.max()
     section.text(
         "RNN1 centres steep neurons inside the data. RNN2 draws weights and biases from U(-1, 1), "
@@ -40,14 +39,14 @@ def _target(section: Section, results: Results, runner: Runner) -> float:
         f"so, but its small deviations do. Our test targets run from {low:.2f} to {high:.2f}, and "
         "the paper's from {} to {}.".format(*published.DUDEK_TARGET_RANGE)
     )
-    figure = Figure(figsize=(11, 4.4), layout="constrained")
-    left, right = axes = figure.subplots(1, 2, subplot_kw={"projection": "3d"})
+    figure, axes = panels(1, 2, 4.4, subplot_kw={"projection": "3d"})
+    left, right = solids = cast(list[Any], axes)  # Matplotlib has no types for 3-D axes
     x = np.array(np.meshgrid(*[np.linspace(0, 1, 101)] * 2))
     y = (np.sin(20 * np.exp(x)) * x**2).sum(axis=0)
     left.plot_surface(*x, y, cmap="viridis", rcount=101, ccount=101, rasterized=True)
     y = samples.y_train[:, 0]
     right.scatter(*samples.X_train.T, y, c=y, s=3, depthshade=False, linewidths=0, rasterized=True)
-    for ax, text in zip(axes, ("target", "training samples"), strict=True):
+    for ax, text in zip(solids, ("target", "training samples"), strict=True):
         ax.set(xlabel="x1", ylabel="x2", zlabel="y")
         ax.view_init(30, -125)
         ax.set_box_aspect(None, zoom=0.88)

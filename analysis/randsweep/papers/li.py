@@ -66,7 +66,7 @@ def _curves(ax: Axes, models: Mapping[str, Model], part: str) -> None:
         dashes = "--" if i else "-"
         ax.plot(X[order, 0], model.predict(X[order]), dashes, color=style.COLOURS[i], label=label)
     ax.set_xlabel("x")
-    ax.legend(loc="upper left", fontsize="small", frameon=False)
+    ax.legend(loc="upper center", fontsize="small", frameon=False)
 
 
 def _fits(runner: Runner, rows: Mapping[str, Mapping[str, Results]]) -> Figure:
@@ -182,7 +182,7 @@ def _generalisation(section: Section, results: Results) -> None:
         "inputs or more, no λ here does better than that. Steep neurons, which help most when "
         "D = 1, then do great harm."
     )
-    figure = Figure(figsize=(11, 4.4), layout="constrained")
-    for ax, metric in zip(figure.subplots(1, 2), ("rmse_train", "rmse_test"), strict=True):
+    figure, axes = panels(2, 1)
+    for ax, metric in zip(axes, ("rmse_train", "rmse_test"), strict=True):
         plots.heatmap(results, "lambda", "D", metric, ax=ax)
     section.figure("generalisation", figure, "The logistic network with M = 200, over λ and D.")
