@@ -1,7 +1,6 @@
 """randsweep-paper, with the real program and few seeds."""
 
 import math
-import shlex
 
 import h5py
 import numpy as np
@@ -92,11 +91,15 @@ def test_dudek_table_and_regressions_follow_the_file(dudek):
     label, noise, *errors = columns(dudek / "dudek-noise.h5", *names)
     loudest = errors[0][(label == b"RNN2") & (noise == 1)]
     table = pd.read_csv(dudek / "dudek" / "table-2.csv", index_col=0)
-    assert table.loc["RNN2", "training, ours"] == f"{loudest.mean():.4f} ± {loudest.std(ddof=1):.4f}"
+    assert (
+        table.loc["RNN2", "training, ours"] == f"{loudest.mean():.4f} ± {loudest.std(ddof=1):.4f}"
+    )
 
     fitted = dudek_tables.regressions(load(dudek / "dudek-noise.h5"), span=4)
     for (_, row), error in zip(fitted.iterrows(), errors, strict=True):
-        means = np.array([error[(label == b"RNN1") & (noise == c)].mean() for c in np.unique(noise)])
+        means = np.array(
+            [error[(label == b"RNN1") & (noise == c)].mean() for c in np.unique(noise)]
+        )
         level, rise = 50 * np.unique(noise), 100 * (means - means[0]) / means[0]
         slope = np.cov(level, rise)[0, 1] / level.var(ddof=1)
         assert row["slope, ours"] == pytest.approx(slope)
@@ -109,11 +112,13 @@ def test_a_width_that_was_not_run_is_left_blank(dudek):
     assert table["test, ours"].isna().all()
 
 
-def test_a_launcher_resumes_what_a_plain_run_began(tmp_path):
+def test_a_launcher_resumes_what_a_plain_run_began(tmp_path, monkeypatch):
+    for name, value in {**support.LAUNCHER_ENVIRONMENT, "TMPDIR": str(tmp_path)}.items():
+        monkeypatch.setenv(name, value)
     output = tmp_path / "li-lambda.h5"
-    assert runner.Runner(str(support.PROGRAM)).run("li-lambda", output, ["--set=seed=1"]) == 0
-    launcher = shlex.split(LAUNCHER)
-    assert runner.Runner(str(support.PROGRAM), launcher).run("li-lambda", output, ["--set=seed=[1, 2]"]) == 0
+    for launcher, seeds in ([], "1"), ([support.MPIEXEC, "-n", "2"], "[1, 2]"):
+        program = runner.Runner(str(support.PROGRAM), launcher)
+        assert program.run("li-lambda", output, [f"--set=seed={seeds}"]) == 0
     results = load(output)
     assert (results.done["run"] == results.done["seed"]).all()
     assert len(results.done) == 12
