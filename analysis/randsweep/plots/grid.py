@@ -5,7 +5,7 @@ from typing import Any
 import matplotlib
 import numpy as np
 import pandas as pd
-from matplotlib import colors, ticker
+from matplotlib import colors
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
@@ -93,7 +93,8 @@ def heatmap(
     name = style.title(metric) + f" ({statistic})" * bool(grouped.count().max() > 1)
     bar = ax.figure.colorbar(mesh, ax=ax, label=name, pad=0.03)
     bar.ax.tick_params(labelsize="small")
-    bar.ax.yaxis.set_minor_formatter(ticker.NullFormatter())
+    if isinstance(mesh.norm, colors.LogNorm):
+        style.log_ticks(bar.ax.yaxis, cells)
     if np.isnan(cells).any():
         ax.patch.set(hatch="///", edgecolor="#c3cad2")
         style.add_note(ax, "hatched cells have no value")

@@ -9,6 +9,7 @@ import matplotlib
 import numpy as np
 from matplotlib import ticker
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.colors import to_hex
 from numpy.typing import ArrayLike
 
@@ -118,6 +119,14 @@ def _tick_text(value: float, _position: Any = None) -> str:
     return f"{mantissa}e{int(exponent)}"
 
 
+def log_ticks(axis: Axis, values: ArrayLike) -> None:
+    """Gives a log axis plain numbers, and more of them if `values` span few decades."""
+    if not spans_decades(values, 300):
+        axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
+    axis.set_major_formatter(ticker.FuncFormatter(_tick_text))
+    axis.set_minor_formatter(ticker.NullFormatter())
+
+
 def set_scale(ax: Axes, which: Literal["x", "y"], values: ArrayLike, log: bool) -> None:
     """Fits an axis to `values`. A log axis is linear below the least positive one, to show 0."""
     array = np.asarray(values, float)
@@ -137,12 +146,10 @@ def set_scale(ax: Axes, which: Literal["x", "y"], values: ArrayLike, log: bool) 
         scale("symlog", linthresh=10**low, linscale=0.8 * step)
         axis.set_major_locator(ticker.FixedLocator([0, *10 ** np.arange(low, high + 1, step)]))
         axis.set_minor_locator(ticker.NullLocator())
+        axis.set_major_formatter(ticker.FuncFormatter(_tick_text))
     else:
         scale("log")
-        if not spans_decades(positive, 300):
-            axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
-        axis.set_minor_formatter(ticker.NullFormatter())
-    axis.set_major_formatter(ticker.FuncFormatter(_tick_text))
+        log_ticks(axis, positive)
 
 
 def add_legend(ax: Axes) -> None:
