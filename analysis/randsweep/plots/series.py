@@ -40,7 +40,8 @@ def describe(values: Mapping[Any, Any]) -> str:
     """Returns words such as "steep, M = 200" for parameters' values, leaving out unused ones."""
     used = {k: value_text(k, v) for k, v in values.items() if pd.notna(v)}
     words = [v if k in ("label", "data") else f"{k} = {v}" for k, v in used.items()]
-    return ", ".join(words or [f"no {name}" for name in values])
+    unused = ("exact activation" if value_text(k, None) == "exact" else f"no {k}" for k in values)
+    return ", ".join(words or dict.fromkeys(unused))
 
 
 def groups(frame: pd.DataFrame, names: Sequence[str]) -> NDArray[np.int64]:
@@ -74,6 +75,9 @@ def choices(results: Results, axes: Sequence[str] = ()) -> pd.DataFrame:
             del frame["M_ratio"]
         else:
             frame["M"] = frame["M"].where(frame["M_ratio"].isna())
+    for name in ("poly_margin", "poly_norm"):  # merely unused by the exact activation
+        if name in frame and frame[name].nunique() == 1:
+            del frame[name]
     if "data" in frame:
         target = frame["data"].isna()
         swept = frame["N"].groupby(groups(frame, ["data_spec"])).transform("nunique") > 1
@@ -106,10 +110,8 @@ def numbers(column: "pd.Series[Any]") -> NDArray[np.float64]:
 
 
 def is_numeric(column: "pd.Series[Any]") -> bool:
-    """Tells whether a parameter belongs on a number line."""
-    values = numbers(column.drop_duplicates())
-    # Among words, as with rcond, one number does not make a line.
-    return bool(np.isfinite(values).sum() >= (2 if column.name == "rcond" else 1))
+    """Tells whether a parameter belongs on a number line: one number does not make one."""
+    return bool(np.isfinite(numbers(column.drop_duplicates())).sum() > 1)
 
 
 def levels(column: "pd.Series[Any]") -> tuple[NDArray[np.int64], list[str]]:

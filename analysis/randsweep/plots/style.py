@@ -45,6 +45,11 @@ def title(name: str) -> str:
     return _TITLES.get(name, name)
 
 
+def sentence(text: str) -> str:
+    """Returns `text` with a capital first letter, and the rest as it is."""
+    return text[:1].upper() + text[1:]
+
+
 def plain(text: str, width: int = 0) -> str:
     """Returns `text` in the form that Matplotlib draws as it is, in lines of `width` if given."""
     text = "".join(c if c.isprintable() else " " for c in text)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from randsweep.plots.style import title
+from randsweep.plots.style import sentence, title
 from randsweep.report import figures, tables
 from randsweep.report.cells import shown
 from randsweep.report.document import Document, Section
@@ -29,8 +29,8 @@ def _overview(section: Section, results: Results, settings: Settings) -> None:
     facts = {}
     if settings.scored() and settings.scores["problem"].max() == 0:
         best = settings.scores.iloc[0]
-        kind = "Best mean" if best["done"] > 1 else "Best"
-        facts[f"{kind} {title(best['criterion'])}"] = shown(best["mean"])
+        name = "best " * (len(settings) > 1) + "mean " * int(best["done"] > 1)
+        facts[sentence(name + title(best["criterion"]))] = shown(best["mean"])
         if best["criterion"] == "rmse_test":
             facts["Predicting the mean gives"] = shown(best["rmse_baseline"])
     facts["Points done"] = f"{done:,}" + f" of {len(results):,}" * (done < len(results))
@@ -106,7 +106,7 @@ def _sweep(section: Section, results: Results, settings: Settings) -> None:
     varying, fixed = tables.parameters(results)
     if len(varying):
         section.table("parameters", varying, "The parameters that vary.")
-    section.text(f"Fixed: {fixed}.")
+    section.table("fixed", fixed, "The parameters that are fixed.", folded=True)
     if len(settings) > 1:
         section.table(
             "settings", tables.ranking(settings), "All settings, best first.", folded=True

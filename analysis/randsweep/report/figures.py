@@ -49,10 +49,6 @@ def _metrics(settings: Settings) -> list[str]:
     return list(dict.fromkeys([criterion, criterion.split("_")[0] + "_train"]))
 
 
-def _sentence(text: str) -> str:
-    return text[0].upper() + text[1:]
-
-
 def _curve(results: Results, x: str, metric: str, ax: Axes) -> None:
     plots.error(results, x, metric, ax=ax)
 
@@ -63,7 +59,7 @@ def _curves(section: Section, prefix: str, settings: Settings, x: str) -> None:
     _add(
         section,
         f"{prefix}error-{x}",
-        f"{_sentence(' and '.join(map(style.title, metrics)))} against {x}. "
+        f"{style.sentence(' and '.join(map(style.title, metrics)))} against {x}. "
         + _held(settings, part, [x]),
         *(partial(_curve, results, x, metric) for metric in metrics),
     )
@@ -91,7 +87,7 @@ def _heat_map(
     _add(
         section,
         f"{prefix}map-{x}-{y}",
-        f"{_sentence(style.title(metric))} over {x} and {y}. {_held(whole, plane, [x, y])}",
+        f"{style.sentence(style.title(metric))} over {x} and {y}. {_held(whole, plane, [x, y])}",
         lambda ax: plots.heatmap(plane.points(), x, y, metric, ax),
     )
 
@@ -156,6 +152,6 @@ def add_ranks(section: Section, prefix: str, settings: Settings) -> None:
         _add(
             section,
             f"{prefix}error-rank",
-            f"{_sentence(style.title(metric))} against rank, over all settings. A dot is a point.",
+            f"{style.sentence(style.title(metric))} against rank, over all settings. A dot is a point.",
             lambda ax: plots.error_against_rank(settings.points(), metric, ax, by=few[:1]),
         )

@@ -60,22 +60,22 @@ def every_result(results: Results) -> pd.DataFrame:
     return table.rename_axis("result").reset_index()
 
 
-def parameters(results: Results) -> tuple[pd.DataFrame, str]:
-    """Returns the values of each parameter that varies, and the fixed ones in words."""
+def parameters(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Returns the values of each parameter that varies, and of each that is fixed."""
     rows, fixed = [], {}
     for name in results.parameters:
         column = results.points[name]
         if name == "data_seed" and column.equals(results.points["seed"]):
             continue
         if count(results.points, [name]) == 1:
-            fixed[name] = column.iloc[0]
+            fixed[name] = value_text(name, column.iloc[0])
         elif name != "data_spec":
             role = "swept" if name in results.swept else "follows from others"
             values = _listed(column) + " (not used by all points)" * bool(column.isna().any())
             rows.append((name, "repeats" if name in SEEDS else role, column.nunique(), values))
     table = pd.DataFrame(rows, columns=["parameter", "role", "count", "values"])
     table = table.sort_values("role", ascending=False, kind="stable")
-    return table, ", ".join(f"{name} = {value_text(name, v)}" for name, v in fixed.items())
+    return table, pd.DataFrame({"parameter": list(fixed), "value": list(fixed.values())})
 
 
 def failures(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
