@@ -152,6 +152,6 @@ def add_ranks(section: Section, prefix: str, settings: Settings) -> None:
         _add(
             section,
             f"{prefix}error-rank",
-            f"{style.sentence(style.title(metric))} against rank, over all settings. A dot is a point.",
+            f"{style.sentence(style.title(metric))} against rank, for points of all settings.",
             lambda ax: plots.error_against_rank(settings.points(), metric, ax, by=few[:1]),
         )
