@@ -30,7 +30,9 @@ def run(*command, cwd):
 
 def copy_package(folder):
     litter = shutil.ignore_patterns("build", "dist", "*.egg-info", "__pycache__", ".*")
-    return shutil.copytree(support.ROOT / "analysis", folder / "analysis", ignore=litter)
+    for name in ("analysis", "jobs"):  # the package links to the jobs
+        shutil.copytree(support.ROOT / name, folder / name, symlinks=True, ignore=litter)
+    return folder / "analysis"
 
 
 def link(requirements, site):
@@ -71,7 +73,11 @@ def install_and_report(source, wheel, folder, build_tools=()):
 
 def test_the_wheel_holds_every_file(wheel, tmp_path):
     source = copy_package(tmp_path)
-    files = {str(p.relative_to(source)) for p in source.glob("randsweep/**/*") if p.is_file()}
+    files = {
+        os.path.relpath(os.path.join(folder, name), source)
+        for folder, _, names in os.walk(source / "randsweep", followlinks=True)
+        for name in names
+    }
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if name.startswith("randsweep/")} == files
 
