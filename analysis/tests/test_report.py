@@ -1,0 +1,218 @@
+"""randsweep-report: its page as Chromium shows it, and its files."""
+
+import csv
+import html
+import json
+import os
+import random
+import re
+import shutil
+import subprocess
+
+import h5py
+import numpy as np
+import pandas as pd
+import pytest
+
+import jobs
+import randsweep
+from randsweep.report import Document
+from randsweep.report.build import build
+from randsweep.report.cli import main
+
+# Loads a page in a frame, and puts what the browser made of it in place of itself.
+PROBE = """<!doctype html><body><script>
+onload = () => { document.body.textContent = JSON.stringify(
+  [...document.querySelectorAll("iframe")].map(({contentDocument: page}) => {
+    const all = selector => [...page.querySelectorAll(selector)];
+    const texts = selector => all(selector).map(element => element.textContent);
+    return {
+      title: page.title, sections: texts("h2"), notices: texts(".notice"), facts: texts("dd"),
+      cells: texts("td"), captions: texts("figcaption"),
+      drawn: all("img").map(image => image.naturalWidth > 0),
+      outside: all("script, link, [src]:not([src^='data:']), [href]:not([href^='#'])").length,
+      dead: all("a").filter(a => !page.querySelector(a.hash)).length,
+      overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
+    };
+  })) };
+</script>"""
+
+
+def leave_pending(path, rows):
+    with h5py.File(path, "r+") as file:
+        file["status"][rows] = 0
+    return path
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture(scope="module")
+def reports(run_job):
+    """The results files, each with its page beside it."""
+    paths = {
+        "one point": run_job(jobs.ONE_POINT),
+        "one axis": run_job(jobs.ONE_AXIS),
+        "four axes": run_job(jobs.FOUR_AXES),
+        "labels": run_job(jobs.LABELLED),
+        "failed": run_job(jobs.FAILING, expect=1),
+        "unfinished": leave_pending(run_job(jobs.ONE_AXIS), slice(7, None)),
+        "not begun": leave_pending(run_job(jobs.ONE_AXIS), slice(None)),
+    }
+    for name, path in paths.items():
+        figures = ["--figures", str(path.parent / "figures")] * (name == "labels")
+        assert main([str(path), "-o", str(path.with_suffix(".html")), *figures]) == 0
+    return paths
+
+
+@pytest.fixture(scope="module")
+def pages(request, tmp_path_factory):
+    """What Chromium shows of each page, on a screen as narrow as a phone's."""
+    browser = shutil.which("chromium") or shutil.which("google-chrome")
+    if not browser or browser.startswith("/snap/"):  # a snap cannot read temporary folders
+        pytest.skip("needs chromium or google-chrome on the PATH, and not as a snap")
+    reports = request.getfixturevalue("reports")
+    folder = tmp_path_factory.mktemp("browser")
+    sources = (path.with_suffix(".html").as_uri() for path in reports.values())
+    probe = folder / "probe.html"
+    probe.write_text(PROBE + "".join(f'<iframe width=400 src="{s}"></iframe>' for s in sources))
+    flags = "--headless --no-sandbox --disable-gpu --disable-dev-shm-usage --dump-dom"
+    flags += " --allow-file-access-from-files --disable-background-networking"
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND"
+    dom = subprocess.run(
+        [browser, *flags.split(), offline, f"--user-data-dir={folder}", probe.as_uri()],
+        env=os.environ | {"HOME": str(folder)},
+        capture_output=True,
+        check=True,
+        encoding="utf-8",
+        timeout=120,
+    ).stdout
+    found = json.loads(html.unescape(re.search("<body>(.*)</body>", dom, re.DOTALL)[1]))
+    return dict(zip(reports, found, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("name", "figures"),
+    [
+        ("one point", 1),
+        ("one axis", 4),
+        ("four axes", 14),
+        ("labels", 5),
+        ("failed", 5),
+        ("unfinished", 4),
+        ("not begun", 0),
+    ],
+)
+def test_the_page_stands_alone_and_draws_its_figures(pages, name, figures):
+    page = pages[name]
+    assert page["drawn"] == [True] * figures
+    assert (page["outside"], page["dead"], page["overflow"]) == (0, 0, 0)
+    assert page["sections"][-1] == "Provenance"
+    assert bool(page["notices"]) == (name in ("failed", "unfinished", "not begun"))
+
+
+def test_the_page_leads_with_the_best_setting(pages, reports):
+    with h5py.File(reports["four axes"]) as file:
+        columns = np.column_stack([file[name] for name in ("D", "lambda", "M", "ridge")])
+        settings, which = np.unique(columns, axis=0, return_inverse=True)
+        means = np.bincount(which.ravel(), file["rmse_test"][()]) / 3
+    page = pages["four axes"]
+    assert float(page["facts"][0]) == pytest.approx(means.min(), rel=5e-4)
+    assert list(map(float, page["cells"][:4])) == list(settings[means.argmin()])
+    maps = [caption for caption in page["captions"] if " over " in caption]
+    assert len(maps) == 6
+    assert all(caption.count(" = ") == 2 for caption in maps)
+
+
+def test_the_page_tells_what_is_missing(pages, reports):
+    assert "13 of 20 points are pending" in pages["unfinished"]["notices"][0]
+    assert "2 of 16 points failed" in pages["failed"]["notices"][0]
+    failed = randsweep.load(reports["failed"]).failed
+    assert {*failed["id"], *failed["reason"]} <= set(pages["failed"]["cells"])
+
+
+def test_labels_stay_text_on_the_page(pages, reports):
+    assert set(jobs.LABELS) <= set(pages["labels"]["cells"])
+    assert pages["labels"]["title"] == reports["labels"].stem
+
+
+def test_saved_files(reports):
+    folder = reports["labels"].parent / "figures"
+    assert [path.read_bytes()[:5] for path in folder.glob("*.pdf")] == [b"%PDF-"] * 5
+    rows = read_csv(folder / "settings.csv")
+    assert {row["label"] for row in rows} == {*jobs.LABELS, "'=1+1"} - {"=1+1"}
+    with h5py.File(reports["labels"]) as file:
+        assert [float(row["test RMSE"]) for row in rows] == sorted(file["rmse_test"])
+    latex = (folder / "settings.tex").read_text()
+    assert r"\$5 \& \$\textbackslash{}nope 50\% \#1" in latex
+    assert r"{[}a] \textbackslash{}input\{x\} ../$\lambda$" in latex
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex, with booktabs")
+def test_latex_compiles(reports, tmp_path):
+    tables = (path.read_text() for path in (reports["labels"].parent / "figures").glob("*.tex"))
+    preamble = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+    (tmp_path / "all.tex").write_text("\n\n".join([preamble, *tables, r"\end{document}"]))
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "all.tex"]
+    subprocess.run(command, cwd=tmp_path, check=True, timeout=120)
+
+
+def test_names_stay_inside_the_folder_and_apart(tmp_path):
+    document = Document("")
+    for name in ("../a", "A", "/", "λ"):
+        document.section().table(name, pd.DataFrame({"x": [1]}))
+    document.write_files(tmp_path / "out")
+    found = {str(path.relative_to(tmp_path)) for path in tmp_path.rglob("*.csv")}
+    assert found == {"out/a.csv", "out/A-2.csv", "out/unnamed.csv", "out/unnamed-2.csv"}
+
+
+def test_each_target_is_ranked_apart(run_job):
+    results = randsweep.load(run_job(jobs.SMALL | {"target": ["bumps", "chirp"], "M": [2, 8]}))
+    best = build(results).sections[1].blocks[0].table
+    expected = results.done.groupby("target")["rmse_test"].min()
+    assert dict(zip(best["target"], best["test RMSE"], strict=True)) == dict(expected)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_sweep_gets_a_report(run_job, seed):
+    rng = random.Random(seed)
+    axes = {
+        "M": [0, 4, 9],
+        "N_test": [0, 9],
+        "D": [1, 3],
+        "init": ["uniform", "normal", "dudek"],
+        "lambda": [1, 3, 20],
+        "poly_degree": ["none", 2, 5],
+        "rcond": ["matlab", 0, 1e-3],
+        "activation": ["tanh", "logistic"],
+        "direct_links": [False, True],
+        "seed": [1, 2],
+    }
+    job = jobs.SMALL | {"output_bias": True} | dict(rng.sample(list(axes.items()), 3))
+    path = run_job(job)
+    size = len(randsweep.load(path))
+    results = randsweep.load(leave_pending(path, sorted(rng.sample(range(size), size // 3))))
+    blocks = [block for section in build(results).sections for block in section.blocks]
+    (table,) = (block.table for block in blocks if getattr(block, "name", "") == "settings")
+    assert len(table) == results.points["setting"].nunique()
+    assert table["points done"].sum() == size - size // 3
+
+
+def test_no_options_are_needed(reports, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main([str(reports["one point"])]) == 0
+    assert (tmp_path / capsys.readouterr().out.strip()).read_text().startswith("<!doctype html>")
+
+
+def test_bad_input_writes_nothing(reports, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    path = reports["one point"]
+    before = path.read_bytes()
+    assert main(["absent.h5"]) == main([str(path.with_suffix(".html"))]) == 2
+    assert re.search("absent.h5.*not HDF5", capsys.readouterr().err, re.DOTALL)
+    with pytest.raises(SystemExit, match="2"):
+        main([str(path), "-o", str(path)])
+    assert path.read_bytes() == before
+    assert not list(tmp_path.iterdir())
