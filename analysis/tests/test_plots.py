@@ -121,11 +121,12 @@ def test_a_ratio_and_its_width_are_one_axis(run_job, ax, x):
 
 
 def test_a_word_among_numbers_is_a_level_line(run_job, ax):
-    results = randsweep.load(run_job(jobs.SMALL | {"rcond": ["matlab", 1e-3, 1e-9]}))
+    results = randsweep.load(run_job(jobs.SMALL | {"rcond": ["matlab", 1e-3, 1e-9, 0]}))
     plots.error(results, "rcond", ax=ax)
-    curve, level = ax.lines
-    assert list(curve.get_xdata()) == [1e-9, 1e-3]
-    assert level.get_label() == "matlab"
+    curve, level, key = ax.lines
+    assert list(curve.get_xdata()) == [0, 1e-9, 1e-3]
+    assert -1e-9 < ax.get_xlim()[0] < 0
+    assert key.get_label() == "matlab"
     assert level.get_ydata()[0] == stored(results, "rmse_test", rcond=b"matlab")[0]
 
 

@@ -75,14 +75,12 @@ def _band(
         spread = _spread(values[~on_axis][codes == code], codes[codes == code], statistic)
         if spread["n"].any():
             name = f"no {x}" if word == "none" else word
-            ax.axhline(
-                spread["centre"].iloc[0],
-                color=look.colour,
-                linestyle=("--", "-.", ":")[code % 3],
-                linewidth=1.3,
-                label=_label(f"{one.name} ({name})" if one.name else name),
-                gid=None if spreads else "series",
-            )
+            dashes = "-." if word == "numpy" else "--"
+            line = ax.axhline(spread["centre"].iloc[0], color=look.colour, ls=dashes, lw=1.3)
+            if not on_axis.any():
+                line.set(label=_label(f"{one.name} ({name})" if one.name else name), gid="series")
+            elif name not in ax.get_legend_handles_labels()[1]:
+                ax.plot([], [], dashes, color=style.GREY, linewidth=1.3, label=name)
             spreads.append(spread)
     return spreads
 

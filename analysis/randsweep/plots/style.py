@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#000000")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 GREY = "#566270"
+MAX_LEGEND_INSIDE = 8
 
 _TITLES = {
     "M": "hidden neurons M",
@@ -155,12 +156,13 @@ def set_scale(ax: Axes, which: Literal["x", "y"], values: ArrayLike, log: bool) 
     else:
         scale("log")
         log_ticks(axis, positive)
+    ax.autoscale_view()  # a level line has fixed the margins for the linear scale
 
 
 def add_legend(ax: Axes) -> None:
     """Names what has a label: inside the axes if that is little, else beside them."""
     labels = ax.get_legend_handles_labels()[1]
-    if len(labels) > 6:
+    if len(labels) > MAX_LEGEND_INSIDE:
         size = "x-small" if len(labels) > 12 else "small"
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=size)
     elif labels:

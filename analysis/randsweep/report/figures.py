@@ -27,6 +27,11 @@ def _add(section: Section, name: str, caption: str, *panels: Callable[[Axes], ob
     figure = Figure(figsize=(5.8 * len(panels), 3.9), layout=layout)
     for number, draw in enumerate(panels, 1):
         draw(figure.add_subplot(1, len(panels), number))
+    if len(figure.axes[0].get_legend_handles_labels()[1]) > style.MAX_LEGEND_INSIDE:
+        # The legend stands beside the axes: make room, and show it once.
+        figure.set_figwidth(11.6)
+        for ax in figure.axes[:-1]:
+            ax.legend([], frameon=False)
     section.figure(name, figure, caption.strip())
 
 

@@ -76,8 +76,12 @@ class Settings:
 
     def points(self) -> Results:
         """Returns the points of these settings, pending and failed ones too."""
-        keep = np.isin(self.numbers, self.values.index)
-        return Results(self.results.points[keep], self.results._sources)
+        points = self.results.points[np.isin(self.numbers, self.values.index)]
+        if cases := self.words()[:1]:
+            # Colours go by order, and a case should keep its colour from figure to figure.
+            order = pd.Index(self.results.points[cases[0]].unique()).get_indexer(points[cases[0]])
+            points = points.iloc[np.argsort(order, kind="stable")]
+        return Results(points, self.results._sources)
 
     def varying(self) -> list[str]:
         """Returns the swept parameters that vary among these settings."""
