@@ -53,6 +53,11 @@ def groups(frame: pd.DataFrame, names: Sequence[str]) -> NDArray[np.int64]:
     return codes
 
 
+def first_rows(codes: NDArray[np.int64]) -> NDArray[np.intp]:
+    """Returns where each code first occurs, in the order of the codes."""
+    return np.unique(codes, return_index=True)[1]
+
+
 def count(frame: pd.DataFrame, names: Sequence[str]) -> int:
     """Counts the combinations of `names` that occur."""
     return int(groups(frame, names).max(initial=-1)) + 1
@@ -117,7 +122,7 @@ def is_numeric(column: "pd.Series[Any]") -> bool:
 def levels(column: "pd.Series[Any]") -> tuple[NDArray[np.int64], list[str]]:
     """Returns each row's place among a parameter's values, and their texts. Numbers come first."""
     codes = groups(column.to_frame("value"), ["value"])
-    values = column.iloc[np.unique(codes, return_index=True)[1]]
+    values = column.iloc[first_rows(codes)]
     order = np.argsort(numbers(values), kind="stable")
     return np.argsort(order)[codes], [value_text(str(column.name), v) for v in values.iloc[order]]
 
@@ -146,7 +151,7 @@ def split(
             frame[name] = points[name]
     rest = [] if only_by else [name for name in others(frame, axes) if name not in given]
     codes = groups(frame, [*given, *rest])
-    heads = frame.iloc[np.unique(codes, return_index=True)[1]]
+    heads = frame.iloc[first_rows(codes)]
     names = [*given, *telling(heads, rest, given)]
     if len(heads) > MAX_SERIES:
         raise ValueError(

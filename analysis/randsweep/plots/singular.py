@@ -1,6 +1,7 @@
 """Singular values, and error against the rank that they give."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,6 +16,7 @@ from randsweep.plots.series import (
     count,
     describe,
     finished,
+    first_rows,
     floats,
     groups,
     numbers,
@@ -30,7 +32,7 @@ def _default_rows(results: Results) -> list[int]:
     done = finished(results.points)
     stored = done.index[floats(done["spectrum_count"]) > 0]
     frame = choices(results).loc[stored]
-    heads = stored[np.unique(groups(frame, list(frame)), return_index=True)[1]]
+    heads = stored[first_rows(groups(frame, list(frame.columns)))]
     if len(heads) > MAX_SERIES:
         raise ValueError(
             f"{len(heads):,} settings are too many for one plot of spectra, which holds "
@@ -48,13 +50,14 @@ def spectra(results: Results, rows: Iterable[int] | None = None, ax: Axes | None
     rows = _default_rows(results) if rows is None else list(rows)
     points = results.points.loc[rows]
     frame = choices(results).loc[rows].assign(**{name: points[name] for name in SEEDS})
-    names = telling(frame, list(frame))
+    names = telling(frame, list(frame.columns))
     ordered = len(names) == 1 and bool((np.diff(numbers(frame[names[0]])) > 0).all())
     labels = map(describe, frame[names].to_dict("records")) if names else [""] * len(rows)
     ax = style.prepare(ax)
     zeros = longest = 0
     for row, label, look in zip(rows, labels, style.looks(ax, len(rows), ordered), strict=True):
-        values, point = results.spectrum(row), results.points.loc[row]
+        values = results.spectrum(row)
+        point: Any = results.points.loc[row]
         positive = values[values > 0]
         zeros += len(values) - len(positive)
         longest = max(longest, len(positive))

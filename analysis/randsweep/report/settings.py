@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from randsweep.plots.series import choices, count, describe, groups, is_numeric, levels
+from randsweep.plots.series import choices, count, describe, first_rows, groups, is_numeric, levels
 from randsweep.plots.style import COLOURS
 from randsweep.results import Results
 
@@ -26,11 +26,6 @@ MAX_LINES = len(COLOURS)
 MAX_RAMP = 6
 
 
-def first_rows(codes: NDArray[np.int64]) -> NDArray[np.intp]:
-    """Returns where each code first occurs, in the order of the codes."""
-    return np.unique(codes, return_index=True)[1]
-
-
 @dataclass(frozen=True)
 class Settings:
     """Some settings of a sweep, the best first. Both tables are indexed by a setting's number."""
@@ -43,7 +38,7 @@ class Settings:
     @classmethod
     def of(cls, results: Results) -> "Settings":
         frame, points = choices(results), results.points
-        numbers = groups(frame, list(frame))
+        numbers = groups(frame, list(frame.columns))
         values = frame.iloc[first_rows(numbers)].reset_index(drop=True)
         problems = groups(frame, [name for name in PROBLEM if name in frame])
         criteria = np.full(len(points), len(CRITERIA) - 1)
@@ -64,7 +59,7 @@ class Settings:
     def __len__(self) -> int:
         return len(self.values)
 
-    def take(self, which: "NDArray[np.bool_ | np.intp] | slice") -> "Settings":
+    def take(self, which: "NDArray[np.bool_] | NDArray[np.intp] | slice") -> "Settings":
         """Returns the settings that a mask, positions or a slice picks."""
         return Settings(
             self.results, self.numbers, self.values.iloc[which], self.scores.iloc[which]

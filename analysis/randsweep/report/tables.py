@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from randsweep.columns import SEEDS
-from randsweep.plots.series import choices, count, describe, groups, levels, value_text
+from randsweep.plots.series import choices, count, describe, first_rows, groups, levels, value_text
 from randsweep.plots.style import title
-from randsweep.report.settings import CRITERIA, Settings, first_rows
+from randsweep.report.settings import CRITERIA, Settings
 from randsweep.results import Results
 
 MAX_LISTED = 12
@@ -110,4 +110,4 @@ def runs(results: Results) -> pd.DataFrame:
 def software(results: Results) -> pd.DataFrame:
     """Returns a row for each build of the program that ran."""
     table = results.runs[["version", "libraries", "blas", "kernels"]]
-    return table.iloc[first_rows(groups(table, list(table)))]
+    return table.iloc[first_rows(groups(table, list(table.columns)))]
