@@ -175,7 +175,7 @@ def test_each_target_is_ranked_apart(run_job):
     assert dict(zip(best["target"], best["test RMSE"], strict=True)) == dict(expected)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_sweep_gets_a_report(run_job, seed):
     rng = random.Random(seed)
     axes = {

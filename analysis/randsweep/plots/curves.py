@@ -48,7 +48,7 @@ def _line(ax: Axes, spread: pd.DataFrame, look: style.Look, label: str, **option
     known = np.pad(spread["n"].to_numpy() > 0, 1)
     marked = ~known[:-2] & ~known[2:]
     marked[:: 1 + len(spread) // 30] = True
-    options = {"marker": look.marker, "markevery": marked, "markersize": 4.5} | options
+    options = {"marker": look.marker, "markevery": marked, "markersize": 4.5, **options}
     ax.plot(spread.index, spread["centre"], color=look.colour, label=label, **options)
 
 
