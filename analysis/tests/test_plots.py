@@ -162,6 +162,15 @@ def test_error_against_rank_has_every_point(four, ax):
     assert sorted(map(tuple, dots)) == sorted(map(tuple, four.done[["rank", "rmse_train"]].values))
 
 
+@pytest.mark.parametrize(
+    ("values", "shown"),
+    [([1.23456, 20], ["1.235", "20"]), ([1.00001, 1.00002], ["1.00001", "1.00002"])],
+)
+def test_legends_round_only_what_stays_apart(run_job, ax, values, shown):
+    plots.error(randsweep.load(run_job(jobs.SMALL | {"M": [2, 4], "lambda": values})), "M", ax=ax)
+    assert [line.get_label() for line in drawn(ax)] == [f"lambda = {text}" for text in shown]
+
+
 def test_labels_are_drawn_as_typed(run_job, ax):
     plots.error(randsweep.load(run_job(jobs.LABELLED)), "M", ax=ax)
     assert set(jobs.LABELS) <= set(texts(ax))

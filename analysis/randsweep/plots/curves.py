@@ -18,6 +18,7 @@ from randsweep.plots.series import (
     is_numeric,
     levels,
     numbers,
+    rounded,
     split,
 )
 from randsweep.results import Results
@@ -65,7 +66,7 @@ def _band(
         low, high = spread["low"], spread["high"]
         many = len(spread) > 500
         ax.fill_between(
-            spread.index, low, high, color=look.colour, alpha=0.16, lw=0, rasterized=many
+            spread.index, low, high, color=look.colour, alpha=look.shade, lw=0, rasterized=many
         )
         if len(spread) == 1:
             ax.vlines(spread.index, low, high, color=look.colour, alpha=0.5)
@@ -118,7 +119,7 @@ def _category_ticks(ax: Axes, words: list[str]) -> None:
 
 def _places(series: list[Series], x: str) -> tuple[list[NDArray[Any]], list[str], float]:
     """Returns the series' positions side by side over the values of x, their texts, and a width."""
-    codes, words = levels(pd.concat([one.points[x] for one in series]))
+    codes, words = levels(rounded(pd.concat([one.points[x] for one in series])))
     if len(words) > MAX_CATEGORIES:
         raise ValueError(
             f"{x} has {len(words):,} values, but a plot holds {MAX_CATEGORIES} side by side. "

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from randsweep.plots import style
 from randsweep.plots.curves import Statistic
-from randsweep.plots.series import choices, column_names, floats, levels, split, telling
+from randsweep.plots.series import choices, column_names, floats, levels, rounded, split, telling
 from randsweep.results import Results
 
 MAX_CELLS = 25_000_000
@@ -73,7 +73,7 @@ def heatmap(
                 "Choose one value with results.where(...)"
             )
     points = pd.concat([one.points[list({x, y, metric})] for one in series]).sort_index()
-    (columns, x_words), (rows, y_words) = levels(points[x]), levels(points[y])
+    (columns, x_words), (rows, y_words) = (levels(rounded(points[n])) for n in (x, y))
     if len(x_words) * len(y_words) > MAX_CELLS:
         raise ValueError(f"a heat map of {x} and {y} would have over {MAX_CELLS:,} cells")
     grouped = pd.Series(floats(points[metric])).groupby(rows * len(x_words) + columns)

@@ -36,6 +36,14 @@ def value_text(name: str, value: Any) -> str:
     return str(value)
 
 
+def rounded(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Returns a parameter for a legend or a tick: in four digits, if they keep its values apart."""
+    if not pd.api.types.is_float_dtype(column):
+        return column
+    short = {v: v if v.is_integer() else float(f"{v:.4g}") for v in column.dropna().unique()}
+    return column.map(short) if len(set(short.values())) == len(short) else column
+
+
 def describe(values: Mapping[Any, Any]) -> str:
     """Returns words such as "steep, M = 200" for parameters' values, leaving out unused ones."""
     used = {k: value_text(k, v) for k, v in values.items() if pd.notna(v)}
@@ -160,7 +168,7 @@ def split(
         )
     ordered = len(names) == 1 and bool(np.isfinite(numbers(heads[names[0]])).all())
     order = np.argsort(numbers(heads[names[0]])) if ordered else np.arange(len(heads))
-    labels = heads[names].to_dict("records") if names else [{}]
+    labels = heads[names].apply(rounded).to_dict("records") if names else [{}]
     return [Series(describe(labels[i]), points[codes == i]) for i in order], ordered
 
 

@@ -20,6 +20,7 @@ from randsweep.plots.series import (
     floats,
     groups,
     numbers,
+    rounded,
     split,
     telling,
 )
@@ -52,7 +53,9 @@ def spectra(results: Results, rows: Iterable[int] | None = None, ax: Axes | None
     frame = choices(results).loc[rows].assign(**{name: points[name] for name in SEEDS})
     names = telling(frame, list(frame.columns))
     ordered = len(names) == 1 and bool((np.diff(numbers(frame[names[0]])) > 0).all())
-    labels = map(describe, frame[names].to_dict("records")) if names else [""] * len(rows)
+    labels = (
+        map(describe, frame[names].apply(rounded).to_dict("records")) if names else [""] * len(rows)
+    )
     ax = style.prepare(ax)
     zeros = longest = 0
     for row, label, look in zip(rows, labels, style.looks(ax, len(rows), ordered), strict=True):

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#000000")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 GREY = "#566270"
-MAX_LEGEND_INSIDE = 8
+MAX_LEGEND_INSIDE = 6
 
 _TITLES = {
     "M": "hidden neurons M",
@@ -66,6 +66,7 @@ class Look:
 
     colour: str
     marker: str
+    shade: float  # the opacity of its band
 
 
 def looks(ax: Axes, count: int, ordered: bool) -> list[Look]:
@@ -74,7 +75,8 @@ def looks(ax: Axes, count: int, ordered: bool) -> list[Look]:
     colours = [COLOURS[(used + i) % len(COLOURS)] for i in range(count)]
     if ordered and count > 3 and not used:
         colours = [to_hex(c) for c in matplotlib.colormaps["viridis"](np.linspace(0, 0.85, count))]
-    return [Look(c, MARKERS[(used + i) % len(MARKERS)]) for i, c in enumerate(colours)]
+    shade = 0.5 / max(count, 3)
+    return [Look(c, MARKERS[(used + i) % len(MARKERS)], shade) for i, c in enumerate(colours)]
 
 
 def new_axes(projection: str | None = None) -> Axes:

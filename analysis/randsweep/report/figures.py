@@ -134,7 +134,8 @@ def add_ranks(section: Section, prefix: str, settings: Settings) -> None:
     """Adds the rank against the parameters that shape H, spectra, and error against rank."""
     axes = [name for name in settings.axes() if name not in _BLIND_TO_H]
     for x in axes[:2]:
-        part = settings.lines(x)
+        part = settings.holding([n for n in settings.varying() if n in _BLIND_TO_H])
+        part = (part if x in part.axes() else settings).lines(x)
         _add(
             section,
             f"{prefix}rank-{x}",

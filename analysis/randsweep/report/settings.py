@@ -96,6 +96,10 @@ class Settings:
         """Returns the best setting for each combination of `names`."""
         return self.take(first_rows(groups(self.values, names)))
 
+    def holding(self, names: Sequence[str]) -> "Settings":
+        """Returns those that agree with the best setting in `names`."""
+        return self.take(groups(self.values, names) == 0)
+
     def name(self, names: Sequence[str]) -> str:
         """Returns the best setting's values of `names`, in words."""
         return describe({name: self.values[name].iloc[0] for name in names})
