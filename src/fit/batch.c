@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "fit/loo.h"
 #include "fit/spectrum.h"
 #include "fit/surrogate.h"
 #include "solve/blas.h"
@@ -61,6 +62,22 @@ static void describe(rs_batch *batch, const rs_core *core, rs_solution *solution
     }
 }
 
+static rs_fault add_loo(rs_batch *batch, rs_solver *solver, rs_solution *solutions, int64_t count)
+{
+    const rs_point *points = batch->family->points;
+    bool is_wanted = false;
+    for (int64_t i = 0; i < count; i++)
+        is_wanted |= points[solutions[i].point].value[RS_P_LOO] == 1;
+    if (!is_wanted) return RS_FAULT_NONE;
+    rs_fault fault = rs_loo(batch->setup, solver, solutions, batch->filters, count);
+    for (int64_t i = 0; i < count; i++)
+        if (points[solutions[i].point].value[RS_P_LOO] != 1)
+            solutions[i].result.value[RS_R_RMSE_LOO] = NAN;
+    batch->flops +=
+        2 * (double)solutions->rows * (double)solutions->width * (double)solver->core.order;
+    return fault;
+}
+
 rs_fault rs_batch_solve(rs_batch *batch, rs_solver *solver, const int64_t *points, int64_t count)
 {
     const rs_core *core = &solver->core;
@@ -93,6 +110,7 @@ rs_fault rs_batch_solve(rs_batch *batch, rs_solver *solver, const int64_t *point
             (rs_outcome){.point = points[i], .spectrum = spectrum, .beta = solutions[i].beta};
     }
     fault = rs_solver_solve(solver, batch->filters, rs_matrix_of(beta, width, count * outputs));
+    if (!fault) fault = add_loo(batch, solver, solutions, count);
     if (fault) {
         free(beta);
         return fault;

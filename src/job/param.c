@@ -118,7 +118,7 @@ const rs_param rs_params[RS_PARAM_COUNT] = {
         "seed of samples, noise and split; the seed by default"},
     [RS_P_FOLD] = {"fold", RS_INTEGER, RS_NOT_A_KEY | RS_NOT_IN_SETTING, NAN, 1, 1e6, NULL,
         "the fold that is tested"},
-    [RS_P_LOO] = {"loo", RS_BOOLEAN, RS_NOT_AN_AXIS | RS_NOT_IN_ID | RS_RESERVED, 0, 0, 1, NULL,
+    [RS_P_LOO] = {"loo", RS_BOOLEAN, RS_NOT_AN_AXIS | RS_NOT_IN_ID, 0, 0, 1, NULL,
         "also compute the leave-one-out error"},
     [RS_P_SPECTRUM] = {"spectrum", RS_RULE, RS_NOT_AN_AXIS | RS_NOT_IN_ID | RS_WHOLE,
         RS_SPECTRUM_ALL, 0, 1e8, spectrum_word,

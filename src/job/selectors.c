@@ -21,7 +21,7 @@ typedef struct {
 
 static bool is_used(rs_param_id id, usage uses)
 {
-    if (rs_params[id].flags & RS_RESERVED && id != RS_P_LOO) return false;
+    if (rs_params[id].flags & RS_RESERVED) return false;
     switch (id) {
     case RS_P_D:
     case RS_P_N_TEST:

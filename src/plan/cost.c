@@ -87,6 +87,11 @@ static void add_matrix(work *shared, work *serial, const rs_shape *shape, double
     shared->flops += 2 * square * rank + solutions * (8 * rank * width + 3 * tested * width);
     shared->scalar_seconds += square * rank * (rank > 1800 ? 1.4e-10 : 0.8e-10);
     shared->scalar_seconds += solutions * tested * 0.6e-9;
+    if (shape->loo) {
+        add_rows(serial, shape, rows, width);
+        shared->flops += 2.5 * rows * rank * (width + 3 * solutions) + 20 * square * rank +
+                         6 * square * (width - rank);
+    }
     serial->scalar_seconds += 3e-6 + 2e-6 * rank + 25e-9 * square + solutions * rank * 50e-9;
 }
 

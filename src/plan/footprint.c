@@ -2,6 +2,7 @@
 
 #include "fit/evaluate.h"
 #include "fit/fit.h"
+#include "fit/loo.h"
 #include "solve/core.h"
 #include "solve/local.h"
 #include "solve/team_solver.h"
@@ -44,6 +45,7 @@ static double bytes_with(const rs_shape *shape, rs_route route, int ranks, int64
     double network = columns * (double)(shape->inputs + 1) + 2 * (double)shape->table_rows;
     /* The weights twice, and the spectra twice, of the solutions that wait; and the tiles. */
     double waiting = (double)batch * (2 * columns + 2 * (double)order + 2 * RS_TILE_ROWS);
+    if (shape->loo) waiting += rs_loo_doubles(shape->columns, order, rhs, batch, ranks);
     return 8 * (solver_doubles(shape, route, ranks, slab_rows) + rs_core_doubles(order, rhs) +
                 loaded + network + waiting) +
            1024 * (double)shape->count + BLAS_BYTES_PER_COLUMN * fmin(columns / ranks, 16384);

@@ -11,7 +11,8 @@ rs_entry rs_entry_of(const rs_point *point, int64_t index)
                       .rows = rs_point_int(point, RS_P_N),
                       .width = (int32_t)rs_point_columns(point),
                       .index = (uint32_t)index,
-                      .response = (uint32_t)rs_response_key(point),
+                      .response = rs_response_key(point) & INT32_MAX,
+                      .loo = point->value[RS_P_LOO] == 1,
                       .cutoff = (float)rs_cutoff_share(point)};
 }
 
@@ -43,7 +44,11 @@ rs_shape rs_shape_part(const rs_shape *family, int64_t first, int64_t count)
     shape.rows = shape.columns = shape.heights = shape.matrices = 0;
     shape.responses = count_responses(shape.entries, count);
     shape.cutoff = 1;
-    for (int64_t i = 0; i < count; i++) shape.cutoff = fmin(shape.cutoff, shape.entries[i].cutoff);
+    shape.loo = false;
+    for (int64_t i = 0; i < count; i++) {
+        shape.cutoff = fmin(shape.cutoff, shape.entries[i].cutoff);
+        shape.loo |= shape.entries[i].loo;
+    }
     for (int64_t i = 0; i < count; i = rs_shape_matrix_end(&shape, i)) {
         shape.heights += shape.entries[i].rows != shape.rows;
         shape.matrices++;

@@ -10,7 +10,8 @@ typedef struct {
     int64_t rows;
     int32_t width;
     uint32_t index;
-    uint32_t response; /* a hash */
+    uint32_t response : 31; /* a hash */
+    uint32_t loo : 1;
     float cutoff;
 } rs_entry;
 
@@ -19,6 +20,7 @@ typedef struct {
     int64_t count;
     int64_t rows, columns, heights, matrices; /* the largest; how many distinct N, and H */
     int64_t inputs, outputs, responses, test_rows, table_rows;
+    bool loo; /* for any of the points */
     double cutoff;
     double degree; /* a guess at that of the polynomial activation; 0 for none */
     rs_rank_curve curve;

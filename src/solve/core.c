@@ -155,6 +155,28 @@ rs_fault rs_core_solve(rs_core *core, const rs_filter *filters, rs_matrix x)
     return fault;
 }
 
+rs_fault rs_core_vectors(rs_core *core, int64_t first, int64_t step, rs_matrix x, rs_matrix c,
+                         double *values)
+{
+    if (x.columns == 0) return RS_FAULT_NONE;
+    rs_matrix z = rs_matrix_alloc(core->order, x.columns);
+    rs_fault fault = !z.values        ? RS_FAULT_NO_MEMORY
+                     : core->diagonal ? RS_FAULT_NONE
+                                      : decompose(core);
+    for (int64_t j = 0; !fault && j < x.columns; j++) {
+        int64_t at = core->diagonal ? first + j * step : core->position[first + j * step];
+        values[j] = core->diagonal ? core->values[at] : core->svd.values[at];
+        rs_matrix_copy(rs_rows(core->diagonal ? core->c : core->projected, at, 1),
+                       rs_rows(c, j, 1));
+        rs_matrix_zero(rs_columns(z, j, 1));
+        *rs_at(z, at, j) = 1 / values[j];
+    }
+    if (!fault && core->diagonal) rs_matrix_copy(z, x);
+    if (!fault && !core->diagonal) rs_bidiagonal_svd_expand(&core->svd, z, x);
+    free(z.values);
+    return fault;
+}
+
 double rs_core_doubles(int64_t order, int64_t rhs)
 {
     double factored = 80 + 10 * log2((double)order + 1);

@@ -37,6 +37,11 @@ rs_fault rs_core_analyse(rs_core *core);
 /* Column j of x (order rows) becomes the solution under filter j. */
 rs_fault rs_core_solve(rs_core *core, const rs_filter *filters, rs_matrix x);
 
+/* For singular values number first, first + step …, one for each column of x: the right vector over
+ * the value, the row of Uᵀ·c, and the value, as the SVD that gives the vectors has it. */
+rs_fault rs_core_vectors(rs_core *core, int64_t first, int64_t step, rs_matrix x, rs_matrix c,
+                         double *values);
+
 /* The most memory that a core holds, in doubles. */
 double rs_core_doubles(int64_t order, int64_t rhs);
 

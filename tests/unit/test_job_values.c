@@ -158,7 +158,7 @@ static void reserved_keys_are_refused(void **state)
         snprintf(text, sizeof text, BUMPS "%s: 1\n", rs_params[id].name);
         rs_error error = refusal("job.yaml", text, NULL);
         assert_contains(error.message, "not supported by this version");
-        assert_column(sweep, id, id == RS_P_LOO ? "false" : "-");
+        assert_column(sweep, id, "-");
     }
     rs_sweep_destroy(sweep);
 }

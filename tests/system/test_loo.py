@@ -1,0 +1,75 @@
+"""The leave-one-out error, against fitting again without each row."""
+
+import numpy as np
+import pytest
+
+from oracle import design_matrix, point_at, rms
+from support import assert_kept, csv_rows, sweep
+
+JOB = {"target": "chirp", "D": 5, "N_test": 5, "lambda": 4, "noise": 0.1, "loo": True}
+
+
+def by_brute_force(results, row):
+    point, model = point_at(results, row), results.model(row)
+    H, y = design_matrix(point, model, model["X_train"]), model["y_train"] - model["y_offset"]
+    H = H @ np.linalg.svd(H)[2][: point["rank"]].T
+    errors = []
+    for i in range(len(H)):
+        U, s, Vt = np.linalg.svd(np.delete(H, i, 0), full_matrices=False)
+        gain = (s / (s**2 + point["ridge"]))[:, None]
+        errors.append(H[i] @ Vt.T @ (gain * (U.T @ np.delete(y, i, 0))) - y[i])
+    return rms(errors)
+
+
+@pytest.mark.parametrize(
+    ("ranks", "solver"), [(None, "auto"), (None, "reference"), (3, "scalapack")]
+)
+def test_every_filter_equals_brute_force(tmp_path, ranks, solver):
+    cases = [
+        {"N": [40, 270], "M": 30, "ridge": [0, 1e-3], "rcond": ["matlab", 1e-2]},
+        {"N": 30, "M": [30, 50], "ridge": [1e-18, 1e-2, 50]},
+        {"N": 20, "M": [1, 50], "rcond": 0.1, "noise": [0, 1], "center_y": True},
+    ]
+    results = sweep(tmp_path, {**JOB, "cases": cases}, "--solver", solver, ranks=ranks)
+    for row in range(len(results)):
+        assert results["rmse_loo"][row] == pytest.approx(by_brute_force(results, row), rel=1e-8)
+
+
+@pytest.mark.parametrize(("ranks", "solver"), [(None, "auto"), (2, "scalapack")])
+def test_many_vectors_and_a_low_rank(tmp_path, ranks, solver):
+    cases = [{"D": 20, "lambda": 1}, {"D": 2, "lambda": 1, "ridge": [0, 1e-12]}]
+    job = {**JOB, "N": 900, "M": 300, "cases": cases}
+    results = sweep(tmp_path, job, "--solver", solver, ranks=ranks)
+    for row in range(len(results)):
+        point, model = point_at(results, row), results.model(row)
+        U, s, _ = np.linalg.svd(design_matrix(point, model, model["X_train"]), full_matrices=False)
+        U, s, y = U[:, : point["rank"]], s[: point["rank"]], model["y_train"][:, 0]
+        share = s**2 / (s**2 + point["ridge"])
+        wanted = rms((y - U @ (share * (y @ U))) / (1 - U**2 @ share))
+        assert point["rmse_loo"] == pytest.approx(wanted, rel=1e-3)
+
+
+def test_a_leverage_of_one_gives_nan_and_never_wins(tmp_path):
+    results = sweep(tmp_path, {**JOB, "N": 30, "M": [10, 30, 60]})
+    assert list(np.isnan(results["rmse_loo"])) == [False, True, True]
+    (best,) = csv_rows("show", results.path, "--best", "rmse_loo", "--csv")
+    assert best["M"] == "10"
+
+
+def test_a_row_that_alone_has_a_feature_has_a_leverage_of_one(tmp_path):
+    rows = np.random.default_rng(0).normal(size=(30, 4))
+    rows[:, 0] = np.arange(30) == 7
+    np.savetxt(tmp_path / "t.txt", rows)
+    data = {"file": "t.txt", "test_file": "t.txt"}
+    job = {"data": data, "M": 0, "direct_links": True, "ridge": [0, 1e-3], "loo": True}
+    results = sweep(tmp_path, job)
+    assert np.isnan(results["rmse_loo"][0])
+    assert results["rmse_loo"][1] == pytest.approx(by_brute_force(results, 1), rel=1e-8)
+
+
+def test_asking_later_computes_again_and_only_once(tmp_path):
+    job = {**JOB, "N": 50, "M": [5, 10]}
+    assert np.isnan(sweep(tmp_path, {**job, "loo": False})["rmse_loo"]).all()
+    results = sweep(tmp_path, job)
+    assert np.isfinite(results["rmse_loo"]).all()
+    assert_kept(results, sweep(tmp_path, {**job, "loo": False}))
