@@ -13,6 +13,7 @@ dependencies:
   - libblas=*=*openblas # ScaLAPACK then calls the same BLAS
   - hdf5>=1.14
   - yaml
+  - muparser
   - xxhash
   - cmocka
   - python=3.13 # tests/requirements.txt may have no wheels for the very newest

@@ -22,6 +22,7 @@ if(NOT scalapack)
   set(scalapack ${SCALAPACK_LIBRARY})
 endif()
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(MUPARSER REQUIRED IMPORTED_TARGET muparser)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
 # A folder uses only the folders after it.
@@ -53,7 +54,7 @@ add_library(engine STATIC ${sources})
 target_include_directories(engine PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(engine PRIVATE RS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(engine PUBLIC ${scalapack} MPI::MPI_C LAPACK::LAPACK HDF5::HDF5 ${HDF5_HL_LIBRARIES}
-                      PkgConfig::YAML PkgConfig::XXHASH Iconv::Iconv Threads::Threads ${CMAKE_DL_LIBS} m)
+                      PkgConfig::YAML PkgConfig::MUPARSER PkgConfig::XXHASH Iconv::Iconv Threads::Threads ${CMAKE_DL_LIBS} m)
 
 # The program links the engine, but sees only its public headers.
 add_library(public_api INTERFACE)

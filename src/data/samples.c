@@ -67,7 +67,9 @@ static void clean_targets(const rs_samples *samples, const rs_response *response
 {
     for (int64_t i = 0; i < count; i++) {
         if (!samples->table) {
-            y[i] = response->target->at(x + i, ld, samples->inputs, response->theta);
+            y[i] = response->formula
+                       ? rs_formula_at(response->formula, x + i, ld)
+                       : response->target->at(x + i, ld, samples->inputs, response->theta);
             continue;
         }
         const double *row = table_row(samples, part, first + i) + samples->inputs;
@@ -102,7 +104,7 @@ void rs_samples_targets(const rs_samples *samples, const rs_response *responses,
     for (int64_t r = 0; r < response_count; r++) {
         const rs_response *response = &responses[r];
         if (r == 0 || response->target != response[-1].target ||
-            response->theta != response[-1].theta) {
+            response->formula != response[-1].formula || response->theta != response[-1].theta) {
             clean_targets(samples, response, part, first, count, x, y + r * size, ld);
             continue;
         }

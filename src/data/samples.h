@@ -4,6 +4,7 @@
 #define RS_DATA_SAMPLES_H
 
 #include "base/random.h"
+#include "data/formula.h"
 #include "data/split.h"
 #include "data/target.h"
 
@@ -22,7 +23,8 @@ typedef struct {
 
 /* What is to be predicted from the inputs. Several can share one set of samples. */
 typedef struct {
-    const rs_target *target; /* NULL with a table */
+    const rs_target *target; /* or a formula; neither with a table */
+    rs_formula *formula;
     double theta, noise;
     rs_noise_kind noise_kind;
 } rs_response;

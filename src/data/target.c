@@ -1,10 +1,12 @@
 #include "data/target.h"
 
 #include <math.h>
+#include <string.h>
 #include <strings.h>
 
 #include "base/memory.h"
 #include "base/words.h"
+#include "data/formula.h"
 
 static double bump(double x, double centre, double theta)
 {
@@ -40,11 +42,17 @@ const rs_target *rs_target_find(const char *text)
 
 rs_status rs_target_check(const char *text, int64_t inputs, rs_error *error)
 {
-    (void)inputs;
     if (rs_target_find(text)) return RS_OK;
+    rs_formula *formula;
+    rs_status status = rs_formula_create(&formula, text, inputs, error);
+    rs_formula_destroy(formula);
+    bool is_word = !text[strcspn(text, "0123456789+-*/^(")];
+    if (status != RS_INVALID || !is_word) return status;
+
     rs_closest closest = {.word = text};
     for (int i = 0; i < RS_COUNT(targets); i++) rs_closest_offer(&closest, targets[i].name);
     if (closest.best)
         return rs_invalid(error, "unknown target \"%s\"; did you mean \"%s\"?", text, closest.best);
-    return rs_invalid(error, "unknown target \"%s\"; use bumps or chirp", text);
+    return rs_invalid(
+        error, "unknown target \"%s\"; use bumps or chirp, or a formula in x1, x2 and so on", text);
 }

@@ -16,7 +16,8 @@ typedef struct {
 /* By name, in any letter case; NULL if there is none. */
 const rs_target *rs_target_find(const char *text);
 
-/* Whether `text` is a target for this many inputs. The message has no place yet. */
+/* Whether `text` is a named target, or a formula for this many inputs. The message has no place
+ * yet. */
 rs_status rs_target_check(const char *text, int64_t inputs, rs_error *error);
 
 #endif

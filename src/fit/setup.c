@@ -23,14 +23,24 @@ static rs_fault make_samples(rs_setup *setup, const rs_catalog *catalog, const r
     return RS_FAULT_NONE;
 }
 
-static rs_response response_of(const rs_catalog *catalog, const rs_point *point)
+/* Neighbours with one formula share it. `before` is the point of the last response. */
+static bool add_response(rs_setup *setup, const rs_catalog *catalog, const rs_point *point,
+                         const rs_point *before)
 {
-    int64_t text = rs_point_int(point, RS_P_TARGET);
+    int64_t index = rs_point_int(point, RS_P_TARGET);
+    const char *text = index < 0 ? NULL : catalog->texts.items[index];
     double theta = point->value[RS_P_THETA];
-    return (rs_response){.target = text < 0 ? NULL : rs_target_find(catalog->texts.items[text]),
-                         .theta = isnan(theta) ? 0 : theta,
-                         .noise = point->value[RS_P_NOISE],
-                         .noise_kind = (rs_noise_kind)rs_point_int(point, RS_P_NOISE_KIND)};
+    rs_response *response = &setup->responses[setup->response_count++];
+    *response = (rs_response){.target = text ? rs_target_find(text) : NULL,
+                              .theta = isnan(theta) ? 0 : theta,
+                              .noise = point->value[RS_P_NOISE],
+                              .noise_kind = (rs_noise_kind)rs_point_int(point, RS_P_NOISE_KIND)};
+    if (!text || response->target) return true;
+    if (before && rs_point_int(before, RS_P_TARGET) == index)
+        response->formula = response[-1].formula;
+    rs_error ignored; /* the job has been checked, so only memory can fail */
+    return response->formula ||
+           rs_formula_create(&response->formula, text, setup->samples.inputs, &ignored) == RS_OK;
 }
 
 static rs_fault list_responses(rs_setup *setup, const rs_catalog *catalog, const rs_point *points,
@@ -39,12 +49,14 @@ static rs_fault list_responses(rs_setup *setup, const rs_catalog *catalog, const
     setup->responses = rs_alloc(count, sizeof *setup->responses);
     setup->response_of = rs_alloc(count, sizeof *setup->response_of);
     rs_map known = {0};
+    const rs_point *before = NULL;
     bool ok = setup->responses && setup->response_of;
     for (int64_t i = 0; ok && i < count; i++) {
         setup->response_of[i] = rs_map_add(&known, rs_response_key(&points[i]), known.count);
         ok = setup->response_of[i] >= 0;
-        if (known.count > setup->response_count)
-            setup->responses[setup->response_count++] = response_of(catalog, &points[i]);
+        if (known.count == setup->response_count) continue;
+        ok = add_response(setup, catalog, &points[i], before);
+        before = &points[i];
     }
     rs_map_release(&known);
     return ok ? RS_FAULT_NONE : RS_FAULT_NO_MEMORY;
@@ -102,6 +114,9 @@ void rs_setup_release(rs_setup *setup)
 {
     rs_samples_release(&setup->samples);
     rs_network_release(&setup->network);
+    for (int64_t r = setup->response_count - 1; r >= 0; r--)
+        if (r == 0 || setup->responses[r].formula != setup->responses[r - 1].formula)
+            rs_formula_destroy(setup->responses[r].formula);
     free(setup->responses);
     free(setup->response_of);
     free(setup->y_offset);
