@@ -53,7 +53,7 @@ const rs_param rs_params[RS_PARAM_COUNT] = {
     [RS_P_LABEL] = {"label", RS_TEXT, RS_NOT_AN_AXIS | RS_NOT_IN_ID, NAN, 0, 0, NULL,
         "a name for a case"},
     [RS_P_TARGET] = {"target", RS_TEXT, 0, NAN, 0, 0, NULL,
-        "the function to fit: bumps or chirp"},
+        "the function to fit: bumps, chirp, or a formula in x1, x2, ..."},
     [RS_P_THETA] = {"theta", RS_REAL, RS_ABOVE_LOW, 0.05, 0, MAX_REAL, NULL,
         "width of the bumps"},
     [RS_P_DATA] = {"data", RS_TEXT, RS_NOT_IN_ID, NAN, 0, 0, NULL,
