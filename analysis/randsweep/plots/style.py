@@ -168,7 +168,7 @@ def add_legend(ax: Axes) -> None:
         size = "x-small" if len(labels) > 12 else "small"
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=size)
     elif labels:
-        ax.legend(loc="best", fontsize="small", edgecolor="none", framealpha=0.8)
+        ax.legend(loc="best", fontsize="small", edgecolor="#c3cad2", framealpha=0.85)
 
 
 def add_note(ax: Axes, text: str) -> None:
