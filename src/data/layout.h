@@ -11,6 +11,7 @@ typedef struct {
     char separator, decimal;
     rs_header header;
     int64_t skip;
+    char *encoding; /* as iconv names it; NULL is UTF-8. Readers neither keep nor free it. */
 } rs_dialect;
 
 typedef struct {

@@ -4,6 +4,7 @@
 #define RS_DATA_RECORDS_H
 
 #include "data/columns.h"
+#include "data/declared.h"
 #include "data/layout.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
 
 typedef struct {
     rs_columns columns;
+    rs_declared *declared; /* for each column; NULL if the file declares nothing */
     rs_layout layout;
     int64_t comments; /* comment lines among the rows so far */
 
@@ -35,6 +37,12 @@ rs_status rs_records_next(rs_records *records, bool *found, rs_error *error);
 /* These columns of the current row, as finite numbers. */
 rs_status rs_records_numbers(rs_records *records, const int64_t *columns, int64_t count,
                              double *values, rs_error *error);
+
+/* All zero where the file declares nothing. */
+static inline rs_declared rs_records_declared(const rs_records *records, int64_t column)
+{
+    return records->declared ? records->declared[column] : (rs_declared){0};
+}
 
 static inline const char *rs_records_text(const rs_records *records, int64_t column)
 {
