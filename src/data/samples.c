@@ -58,7 +58,8 @@ void rs_samples_inputs(const rs_samples *samples, rs_part part, int64_t first, i
         }
         const double *row = table_row(samples, part, first + i);
         for (int64_t d = 0; d < samples->inputs; d++)
-            x[i + d * ld] = (row[d] - split->x_offset[d]) / split->x_scale[d];
+            x[i + d * ld] =
+                (rs_split_input(split, row, d) - split->x_offset[d]) / split->x_scale[d];
     }
 }
 

@@ -1,7 +1,5 @@
 #include "data/split.h"
 
-#include <math.h>
-
 #include "base/memory.h"
 #include "base/random.h"
 
@@ -33,6 +31,24 @@ static const double *train_row(const rs_split *split, const rs_table *table, int
     return table->values + split->rows[RS_TRAIN][i] * (table->shape.inputs + table->shape.outputs);
 }
 
+/* A running mean cannot overflow, and that of a constant is exact. It stays 0 if no value is known.
+ */
+static bool fit_fill(rs_split *split, const rs_table *table)
+{
+    double *mean = split->x_fill, *known = rs_alloc(table->shape.inputs, sizeof *known);
+    if (!known) return false;
+    for (int64_t i = 0; i < split->count[RS_TRAIN]; i++) {
+        const double *row = train_row(split, table, i);
+        for (int64_t d = 0; d < table->shape.inputs; d++) {
+            if (isnan(row[d])) continue;
+            known[d]++;
+            mean[d] += row[d] / known[d] - mean[d] / known[d];
+        }
+    }
+    free(known);
+    return true;
+}
+
 /* Leaves the least value in x_offset, and the range in x_scale. */
 static void fit_range(rs_split *split, const rs_table *table)
 {
@@ -40,8 +56,9 @@ static void fit_range(rs_split *split, const rs_table *table)
     for (int64_t i = 0; i < split->count[RS_TRAIN]; i++) {
         const double *row = train_row(split, table, i);
         for (int64_t d = 0; d < table->shape.inputs; d++) {
-            if (!i || row[d] < low[d]) low[d] = row[d];
-            if (!i || row[d] > high[d]) high[d] = row[d];
+            double x = rs_split_input(split, row, d);
+            if (!i || x < low[d]) low[d] = x;
+            if (!i || x > high[d]) high[d] = x;
         }
     }
     for (int64_t d = 0; d < table->shape.inputs; d++) high[d] -= low[d];
@@ -59,7 +76,8 @@ static bool fit_moments(rs_split *split, const rs_table *table)
         const double *row = train_row(split, table, i);
         for (int64_t d = 0; d < inputs; d++) {
             if (split->x_scale[d] == 0) continue;
-            double unit = (row[d] - split->x_offset[d]) / split->x_scale[d], step = unit - mean[d];
+            double unit = (rs_split_input(split, row, d) - split->x_offset[d]) / split->x_scale[d];
+            double step = unit - mean[d];
             mean[d] += step / (double)(i + 1);
             squares[d] += step * (unit - mean[d]);
         }
@@ -75,6 +93,7 @@ static bool fit_moments(rs_split *split, const rs_table *table)
 static rs_fault fit_scaling(rs_split *split, const rs_table *table)
 {
     rs_scale scale = table->shape.scale;
+    if (!fit_fill(split, table)) return RS_FAULT_NO_MEMORY;
     if (scale != RS_SCALE_NONE) fit_range(split, table);
     if (scale == RS_SCALE_STANDARD && !fit_moments(split, table)) return RS_FAULT_NO_MEMORY;
     for (int64_t d = 0; d < table->shape.inputs; d++) {
@@ -91,7 +110,8 @@ rs_fault rs_split_make(rs_split *split, const rs_table *table, uint64_t data_see
     if (train_rows > rs_split_size(table, fold, RS_TRAIN)) return RS_FAULT_TOO_LARGE;
     split->x_offset = rs_alloc(table->shape.inputs, sizeof(double));
     split->x_scale = rs_alloc(table->shape.inputs, sizeof(double));
-    bool allocated = split->x_offset && split->x_scale;
+    split->x_fill = rs_alloc(table->shape.inputs, sizeof(double));
+    bool allocated = split->x_offset && split->x_scale && split->x_fill;
     for (rs_part part = RS_TRAIN; part < RS_PART_COUNT; part++) {
         split->count[part] = part == RS_TRAIN ? train_rows : rs_split_size(table, fold, part);
         split->rows[part] = rs_alloc(split->count[part], sizeof(int64_t));
@@ -108,5 +128,6 @@ void rs_split_release(rs_split *split)
     for (int part = 0; part < RS_PART_COUNT; part++) free(split->rows[part]);
     free(split->x_offset);
     free(split->x_scale);
+    free(split->x_fill);
     *split = (rs_split){0};
 }

@@ -2,6 +2,8 @@
 #ifndef RS_DATA_SPLIT_H
 #define RS_DATA_SPLIT_H
 
+#include <math.h>
+
 #include "base/fault.h"
 #include "data/table.h"
 
@@ -11,14 +13,21 @@ typedef struct {
     int64_t count[RS_PART_COUNT];
     int64_t *rows[RS_PART_COUNT]; /* rows of the table */
     double *x_offset, *x_scale;   /* the hidden layer sees (x - offset) / scale */
+    double *x_fill; /* stands in for a missing input: its training mean, in the table's units */
 } rs_split;
+
+/* Input `d` of a row of the table, or its stand-in. */
+static inline double rs_split_input(const rs_split *split, const double *row, int64_t d)
+{
+    return isnan(row[d]) ? split->x_fill[d] : row[d];
+}
 
 /* The size of a part when all training rows are used. It does not depend on the seed. `fold` is
  * -1 for a table without folds. */
 int64_t rs_split_size(const rs_table *table, int64_t fold, rs_part part);
 
-/* Trains on the first `train_rows` of a seeded shuffle of the training rows, and fits the scaling
- * on those alone. Uses only what a worker knows of the table. */
+/* Trains on the first `train_rows` of a seeded shuffle of the training rows, and fits stand-ins
+ * and scaling on those alone. Uses only what a worker knows of the table. */
 rs_fault rs_split_make(rs_split *split, const rs_table *table, uint64_t data_seed, int64_t fold,
                        int64_t train_rows);
 void rs_split_release(rs_split *split);
