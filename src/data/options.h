@@ -15,11 +15,16 @@ typedef struct {
     int count;
 } rs_selectors;
 
+typedef enum { RS_MISSING_ERROR, RS_MISSING_DROP, RS_MISSING_MEAN } rs_missing;
+
 struct rs_source {
     char *file, *test_file; /* absolute */
     char *name;
-    rs_selectors y, x, drop;
-    double test_fraction;
+    rs_selectors y, x, drop, nominal, fold_column;
+    double test_fraction, validation_fraction;
+    int64_t folds;
+    bool classification;
+    rs_missing missing;
     rs_scale scale;
     rs_dialect dialect;
     bool has_hash;

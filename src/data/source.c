@@ -101,8 +101,7 @@ static rs_status set_selectors(rs_selectors *list, setting given, rs_error *erro
 
 static rs_status set_y(rs_source *source, setting given, rs_error *error)
 {
-    if (given.count != 1)
-        return rs_invalid(error, "y lists %d columns; give one target column", given.count);
+    if (!given.count) return rs_invalid(error, "y lists no columns; give at least one target");
     return set_selectors(&source->y, given, error);
 }
 
@@ -117,25 +116,84 @@ static rs_status set_drop(rs_source *source, setting given, rs_error *error)
     return set_selectors(&source->drop, given, error);
 }
 
-static rs_status set_test_fraction(rs_source *source, setting given, rs_error *error)
+static rs_status set_nominal(rs_source *source, setting given, rs_error *error)
+{
+    return set_selectors(&source->nominal, given, error);
+}
+
+static rs_status set_fold_column(rs_source *source, setting given, rs_error *error)
+{
+    return set_selectors(&source->fold_column, given, error);
+}
+
+static rs_status set_fraction(double *field, setting given, rs_error *error)
 {
     double fraction;
     if (!rs_number_parse(given.items[0], &fraction) || fraction < 0 || fraction >= 1)
         return refuse(given, "a number from 0 to below 1, such as 0.25", error);
-    source->test_fraction = fraction;
+    *field = fraction;
     return RS_OK;
+}
+
+static rs_status set_test_fraction(rs_source *source, setting given, rs_error *error)
+{
+    return set_fraction(&source->test_fraction, given, error);
+}
+
+static rs_status set_validation_fraction(rs_source *source, setting given, rs_error *error)
+{
+    return set_fraction(&source->validation_fraction, given, error);
+}
+
+static rs_status set_folds(rs_source *source, setting given, rs_error *error)
+{
+    double folds;
+    if (!rs_number_parse(given.items[0], &folds) || folds < 2 || folds > 1e6 ||
+        folds != floor(folds))
+        return refuse(given, "a whole number from 2 to 1000000", error);
+    source->folds = (int64_t)folds;
+    return RS_OK;
+}
+
+/* Which of the names was given, or -1. */
+static int choice_of(setting given, const char *const *names, int count)
+{
+    while (count-- && strcasecmp(given.items[0], names[count]) != 0) continue;
+    return count;
 }
 
 static rs_status set_scale(rs_source *source, setting given, rs_error *error)
 {
     static const char *const names[] = {
         [RS_SCALE_MINMAX] = "minmax", [RS_SCALE_STANDARD] = "standard", [RS_SCALE_NONE] = "none"};
-    for (int i = 0; i < RS_COUNT(names); i++) {
-        if (strcasecmp(given.items[0], names[i]) != 0) continue;
-        source->scale = (rs_scale)i;
-        return RS_OK;
-    }
-    return refuse(given, "minmax, standard or none", error);
+    int choice = choice_of(given, names, RS_COUNT(names));
+    if (choice < 0) return refuse(given, "minmax, standard or none", error);
+    source->scale = (rs_scale)choice;
+    return RS_OK;
+}
+
+static rs_status set_task(rs_source *source, setting given, rs_error *error)
+{
+    static const char *const names[] = {"regression", "classification"};
+    int choice = choice_of(given, names, RS_COUNT(names));
+    if (choice < 0) return refuse(given, "regression or classification", error);
+    source->classification = choice;
+    return RS_OK;
+}
+
+static rs_status set_missing(rs_source *source, setting given, rs_error *error)
+{
+    static const char *const names[] = {
+        [RS_MISSING_ERROR] = "error", [RS_MISSING_DROP] = "drop", [RS_MISSING_MEAN] = "mean"};
+    int choice = choice_of(given, names, RS_COUNT(names));
+    if (choice < 0) return refuse(given, "error, drop or mean", error);
+    source->missing = (rs_missing)choice;
+    return RS_OK;
+}
+
+static rs_status set_encoding(rs_source *source, setting given, rs_error *error)
+{
+    return set_text(&source->dialect.encoding, given.items[0], error);
 }
 
 /* A character, given as itself or by name; 0 if it is neither. */
@@ -200,33 +258,43 @@ static rs_status set_hash(rs_source *source, setting given, rs_error *error)
 }
 
 typedef enum { TEXT, PATH, LIST } value_kind;
+typedef enum { ALONE, INPUTS, TEST_ROWS } key_group; /* a group's keys exclude each other */
 enum { KEY_FILE, KEY_NAME };
 
 static const struct {
     const char *name;
     value_kind kind;
     rs_status (*set)(rs_source *source, setting given, rs_error *error);
-    const char *help;     /* NULL for keys that users do not write; they come last */
-    const char *excludes; /* a key that cannot be given with this one */
+    const char *help; /* NULL for keys that users do not write; they come last */
+    key_group group;
 } keys[] = {
-    [KEY_FILE] = {"file", PATH, set_file, "the table: numbers between commas, tabs, ...", NULL},
-    [KEY_NAME] = {"name", TEXT, set_name, "its name in the results (the file's stem)", NULL},
-    {"y", LIST, set_y, "the target, by name or number from 1 (the last column)", NULL},
-    {"x", LIST, set_x, "the inputs (all other columns)", "drop"},
-    {"drop", LIST, set_drop, "columns to leave out", "x"},
-    {"test_file", PATH, set_test_file, "a table of test rows", "test_fraction"},
-    {"test_fraction", TEXT, set_test_fraction, "the share of rows to test on (0.25)", "test_file"},
-    {"scale", TEXT, set_scale, "of the inputs: minmax, standard or none (minmax)", NULL},
-    {"separator", TEXT, set_separator, "comma, semicolon, tab or space (detected)", NULL},
-    {"decimal", TEXT, set_decimal, "point or comma (detected)", NULL},
-    {"header", TEXT, set_header, "whether a row names the columns (detected)", NULL},
-    {"skip", TEXT, set_skip, "lines to ignore at the top of the file (0)", NULL},
-    {"hash", TEXT, set_hash, NULL, NULL},
+    [KEY_FILE] = {"file", PATH, set_file, "the table: CSV or the like, ARFF, KEEL, LIBSVM, HDF5",
+                  ALONE},
+    [KEY_NAME] = {"name", TEXT, set_name, "its name in the results (the file's stem)", ALONE},
+    {"y", LIST, set_y, "the targets, by name or number from 1 (the last column)", ALONE},
+    {"x", LIST, set_x, "the inputs (all other columns)", INPUTS},
+    {"drop", LIST, set_drop, "columns to leave out", INPUTS},
+    {"nominal", LIST, set_nominal, "columns to encode one-hot, whatever they hold", ALONE},
+    {"task", TEXT, set_task, "regression or classification (regression)", ALONE},
+    {"missing", TEXT, set_missing, "error, drop the row, or take the training mean (error)", ALONE},
+    {"test_file", PATH, set_test_file, "a table of test rows", TEST_ROWS},
+    {"test_fraction", TEXT, set_test_fraction, "the share of rows to test on (0.25)", TEST_ROWS},
+    {"folds", TEXT, set_folds, "cross-validate over this many folds", TEST_ROWS},
+    {"fold_column", TEXT, set_fold_column, "the column that names each row's fold", TEST_ROWS},
+    {"validation_fraction", TEXT, set_validation_fraction,
+     "the share of training rows to hold out (0)", ALONE},
+    {"scale", TEXT, set_scale, "of the inputs: minmax, standard or none (minmax)", ALONE},
+    {"separator", TEXT, set_separator, "comma, semicolon, tab or space (detected)", ALONE},
+    {"decimal", TEXT, set_decimal, "point or comma (detected)", ALONE},
+    {"header", TEXT, set_header, "whether a row names the columns (detected)", ALONE},
+    {"skip", TEXT, set_skip, "lines to ignore at the top of the file (0)", ALONE},
+    {"encoding", TEXT, set_encoding, "of the text, such as latin1 or UTF-16 (UTF-8)", ALONE},
+    {"hash", TEXT, set_hash, NULL, ALONE},
 };
 
 static int find_key(const char *name)
 {
-    for (int i = 0; name && i < RS_COUNT(keys); i++)
+    for (int i = 0; i < RS_COUNT(keys); i++)
         if (!strcasecmp(name, keys[i].name)) return i;
     return -1;
 }
@@ -295,11 +363,11 @@ rs_status rs_source_set(rs_source *source, const char *key, const char *const *v
     int index = find_key(key);
     if (index < 0) return unknown_key(key, error);
     const char *name = keys[index].name;
-    int rival = find_key(keys[index].excludes);
     if (source->json[index].size)
         return rs_invalid(error, "%s is given twice in data; keep one", name);
-    if (rival >= 0 && source->json[rival].size)
-        return rs_invalid(error, "data has both %s and %s; keep one", keys[rival].name, name);
+    for (int rival = 0; keys[index].group != ALONE && rival < RS_COUNT(keys); rival++)
+        if (keys[rival].group == keys[index].group && source->json[rival].size)
+            return rs_invalid(error, "data has both %s and %s; keep one", keys[rival].name, name);
     if (keys[index].kind != LIST && count != 1)
         return rs_invalid(error, "%s takes one value; to vary it, list several data mappings",
                           name);
@@ -361,6 +429,9 @@ void rs_source_destroy(rs_source *source)
     release_selectors(&source->y);
     release_selectors(&source->x);
     release_selectors(&source->drop);
+    release_selectors(&source->nominal);
+    release_selectors(&source->fold_column);
+    free(source->dialect.encoding);
     free(source->json);
     free(source->file);
     free(source->test_file);

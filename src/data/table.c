@@ -52,11 +52,14 @@ static rs_status read_file(loader *load, rs_error *error)
     if (status == RS_OK)
         status = rs_selection_make(&load->selection, &load->records.columns, source, error);
     if (status != RS_OK) return status;
-    load->table->shape =
-        (rs_table_shape){.inputs = load->selection.inputs,
-                         .outputs = load->selection.outputs,
-                         .test_fraction = source->test_file ? 0 : source->test_fraction,
-                         .scale = source->scale};
+    load->table->shape = (rs_table_shape){
+        .inputs = load->selection.inputs,
+        .outputs = load->selection.outputs,
+        .test_fraction = source->test_file || source->folds ? 0 : source->test_fraction,
+        .validation_fraction = source->validation_fraction,
+        .folds = source->folds,
+        .impute = source->missing == RS_MISSING_MEAN,
+        .scale = source->scale};
     return append_rows(load, &load->records, &load->selection, error);
 }
 
@@ -80,7 +83,7 @@ static rs_status read_test_file(loader *load, rs_error *error)
 
 static rs_status check_size(const rs_table *table, const char *path, rs_error *error)
 {
-    long long train = rs_split_size(table, -1, RS_TRAIN);
+    long long train = rs_split_size(table, table->shape.folds ? 0 : -1, RS_TRAIN);
     if (train >= FEWEST_TRAINING_ROWS) return RS_OK;
     return rs_invalid(error, "%s: too few rows: %lld to train on, and at least %d are needed; %s",
                       path, train, FEWEST_TRAINING_ROWS,
@@ -104,6 +107,11 @@ static uint64_t identify(const rs_table *table, const rs_source *source)
     if (source->test_fraction != RS_DEFAULT_TEST_FRACTION)
         hash = hash_option("test_fraction", source->test_fraction, hash);
     if (shape->scale != RS_SCALE_MINMAX) hash = hash_option("scale", shape->scale, hash);
+    if (shape->validation_fraction > 0)
+        hash = hash_option("validation_fraction", shape->validation_fraction, hash);
+    if (shape->folds) hash = hash_option("folds", (double)shape->folds, hash);
+    if (table->row_folds) hash = rs_hash(table->row_folds, shape->rows * sizeof(int32_t), hash);
+    if (shape->classification) hash = hash_option("classification", 1, hash);
     return hash;
 }
 
@@ -156,8 +164,8 @@ static char *summarise(const loader *load)
     const rs_records *records = &load->records;
     rs_buffer text = {0};
     rs_buffer_printf(&text, "%lld rows (%lld training, %lld test)", (long long)table->shape.rows,
-                     (long long)rs_split_size(table, -1, RS_TRAIN),
-                     (long long)rs_split_size(table, -1, RS_TEST));
+                     (long long)rs_split_size(table, table->shape.folds ? 0 : -1, RS_TRAIN),
+                     (long long)rs_split_size(table, table->shape.folds ? 0 : -1, RS_TEST));
     add_count(&text, ", ", table->shape.inputs, "input");
     for (int64_t i = table->shape.inputs; i < width_of(table); i++)
         rs_buffer_printf(&text, ", target %s",
@@ -214,6 +222,8 @@ void rs_table_release(rs_table *table)
 {
     for (int64_t i = 0; table->names && i < width_of(table); i++) free(table->names[i]);
     free((void *)table->names);
+    rs_schema_release(&table->schema);
+    free(table->row_folds);
     free(table->values);
     free(table->name);
     free(table->spec);

@@ -69,10 +69,15 @@ static rs_status share_table(const rs_team *world, rs_catalog_table *entry, rs_e
     rs_team_share_bytes(world, &table->shape, sizeof table->shape);
     int64_t count = table->shape.rows * (table->shape.inputs + table->shape.outputs);
     if (world->rank != 0) table->values = rs_alloc_doubles(count, 1);
-    rs_status status = table->values ? RS_OK : rs_no_memory(error);
-    status = rs_team_agree_on_status(world, status, error);
-    if (status == RS_OK) rs_team_share(world, table->values, count);
-    return status;
+    int64_t labels = table->shape.folds_from_column ? table->shape.rows : 0;
+    if (world->rank != 0 && labels) table->row_folds = rs_alloc(labels, sizeof(int32_t));
+    bool allocated = table->values && (!labels || table->row_folds);
+    rs_status status =
+        rs_team_agree_on_status(world, allocated ? RS_OK : rs_no_memory(error), error);
+    if (status != RS_OK) return status;
+    rs_team_share(world, table->values, count);
+    if (labels) rs_team_share_bytes(world, table->row_folds, labels * (int64_t)sizeof(int32_t));
+    return RS_OK;
 }
 
 rs_status rs_mail_share_catalog(const rs_team *world, const rs_catalog *catalog, rs_catalog *copy,

@@ -1,0 +1,26 @@
+/* The inputs in a file, encoded as a schema says, in memory that does not grow with the file. */
+#ifndef RS_DATA_FEED_H
+#define RS_DATA_FEED_H
+
+#include "data/schema.h"
+#include "data/source.h"
+
+typedef struct rs_feed rs_feed;
+
+/* Reads the source's `file`. Columns are matched by name, in any order and letter case; targets
+ * may be absent, and other columns are ignored. If either side has no names, the file must hold
+ * all the schema's `file_columns`, those without the targets, or the inputs alone.
+ *
+ * Schema and source must outlive the feed. Close it even if this fails. */
+rs_status rs_feed_open(rs_feed **feed, const rs_schema *schema, const rs_source *source,
+                       rs_error *error);
+
+/* Writes up to `capacity` rows of encoded inputs, row-major and in the table's units. `count` is 0
+ * at the end. A level that the schema lacks is refused. So is a missing value, unless the source's
+ * `missing` is `drop` or `mean`: it is then NaN, and no row is left out. */
+rs_status rs_feed_read(rs_feed *feed, double *rows, int64_t capacity, int64_t *count,
+                       rs_error *error);
+
+void rs_feed_close(rs_feed *feed);
+
+#endif

@@ -1,0 +1,14 @@
+#include "data/schema.h"
+
+#include <stdlib.h>
+
+void rs_schema_release(rs_schema *schema)
+{
+    for (int64_t i = 0; schema->variables && i < schema->inputs + schema->targets; i++) {
+        free(schema->variables[i].name);
+        rs_texts_release(&schema->variables[i].levels);
+    }
+    free(schema->variables);
+    rs_texts_release(&schema->folds);
+    *schema = (rs_schema){0};
+}

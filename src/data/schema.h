@@ -1,0 +1,34 @@
+/* What the columns of a table mean: enough to encode another file in the same way. */
+#ifndef RS_DATA_SCHEMA_H
+#define RS_DATA_SCHEMA_H
+
+#include <stdbool.h>
+
+#include "base/texts.h"
+
+enum { RS_MOST_LEVELS = 1000 };
+
+/* A column in use. A numeric one gives one value a row. A nominal one gives one for each level, in
+ * their order: 1 for the row's level and 0 for the others. */
+typedef struct {
+    char *name;       /* as in the header; "" if it has none */
+    int64_t position; /* among the file's columns, from 0 */
+    rs_texts levels;  /* none if it is numeric */
+} rs_variable;
+
+/* Start from {0}. It owns its variables and their names. */
+typedef struct {
+    int64_t file_columns; /* those left out included */
+    int64_t inputs, targets;
+    rs_variable *variables; /* inputs, then targets; a target's levels are the class names */
+    rs_texts folds;         /* the names in `fold_column` */
+} rs_schema;
+
+static inline int64_t rs_variable_width(const rs_variable *variable)
+{
+    return variable->levels.count ? variable->levels.count : 1;
+}
+
+void rs_schema_release(rs_schema *schema);
+
+#endif
