@@ -1,0 +1,29 @@
+/* A fitted network, with all that is needed to predict with it. */
+#ifndef RS_FIT_MODEL_H
+#define RS_FIT_MODEL_H
+
+#include "fit/result.h"
+#include "fit/setup.h"
+#include "randsweep/network.h"
+
+/* It owns everything that it points to. */
+struct rs_model {
+    rs_network network;
+    int64_t outputs;
+    rs_matrix beta; /* columns of H × outputs */
+    double *y_offset, *x_offset, *x_scale;
+    double *x_fill; /* what stands for a missing input; NULL if nothing does */
+    char **names;   /* of the inputs, then of the outputs */
+    rs_result result;
+};
+
+/* Takes the network out of a table's setup, whose targets have been summed, and copies the rest.
+ * Release the model even after a failure, which is for want of memory. */
+bool rs_model_take(rs_model *model, rs_setup *setup, const rs_point *point, const double *beta);
+
+/* As rs_model_predict, for inputs that are all finite or can be filled. False without memory. */
+bool rs_model_apply(const rs_model *model, const double *x, int64_t rows, double *y);
+
+void rs_model_release(rs_model *model);
+
+#endif

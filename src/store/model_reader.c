@@ -1,0 +1,218 @@
+#include "store/model_reader.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "store/h5.h"
+#include "store/model.h"
+
+/* After the first error, every step does nothing. */
+typedef struct {
+    hid_t file;
+    const char *path;
+    rs_status status;
+    rs_error *error;
+} reader;
+
+static bool require(reader *r, bool sound, const char *name)
+{
+    if (r->status == RS_OK && !sound)
+        r->status = rs_invalid(r->error,
+                               "%s is damaged: \"%s\" is missing or wrong; write it again with "
+                               "`randsweep model`",
+                               r->path, name);
+    return r->status == RS_OK;
+}
+
+static void *allocate(reader *r, int64_t count, size_t size)
+{
+    void *block = r->status == RS_OK ? rs_alloc(count, size) : NULL;
+    if (r->status == RS_OK && !block) r->status = rs_no_memory(r->error);
+    return block;
+}
+
+static bool has(const reader *r, const char *name)
+{
+    return r->status == RS_OK && H5Lexists(r->file, name, H5P_DEFAULT) > 0;
+}
+
+/* Opens a dataset of this rank, all of whose values are in the file, and gives its shape. */
+static hid_t open_dataset(reader *r, const char *name, int rank, int64_t *shape)
+{
+    hid_t dataset = H5Dopen2(r->file, name, H5P_DEFAULT), space = H5Dget_space(dataset);
+    hsize_t sizes[2] = {0, 1};
+    bool sound = H5Sget_simple_extent_ndims(space) == rank &&
+                 H5Sget_simple_extent_dims(space, sizes, NULL) == rank &&
+                 sizes[0] <= INT32_MAX && sizes[1] <= INT32_MAX &&
+                 (sizes[0] * sizes[1] == 0 || H5Dget_storage_size(dataset) > 0);
+    rs_h5_close(space);
+    require(r, sound, name);
+    for (int axis = 0; axis < rank; axis++) shape[axis] = sound ? (int64_t)sizes[axis] : 0;
+    return dataset;
+}
+
+static int64_t length_of(reader *r, const char *name)
+{
+    int64_t length;
+    rs_h5_close(open_dataset(r, name, 1, &length));
+    return length;
+}
+
+/* Finite numbers, row-major. `columns` is 0 for a vector. */
+static double *read_array(reader *r, const char *name, int64_t rows, int64_t columns)
+{
+    int64_t shape[2] = {0}, count = rows * rs_max(columns, 1);
+    hid_t dataset = open_dataset(r, name, columns ? 2 : 1, shape);
+    require(r, shape[0] == rows && shape[1] == columns, name);
+    double *values = allocate(r, count, sizeof *values);
+    if (values && count)
+        require(r,
+                H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0 &&
+                    rs_matrix_is_finite(rs_matrix_of(values, count, 1)),
+                name);
+    rs_h5_close(dataset);
+    return values;
+}
+
+static void read_texts(reader *r, const char *name, int64_t count, char **texts)
+{
+    int64_t length;
+    hid_t dataset = open_dataset(r, name, 1, &length), type = H5Dget_type(dataset);
+    int64_t width = (int64_t)H5Tget_size(type);
+    require(r, length == count && H5Tget_class(type) == H5T_STRING && !H5Tis_variable_str(type),
+            name);
+    char *cells = allocate(r, count, width);
+    if (cells) require(r, rs_h5_read(dataset, RS_H5_TEXT, width, 0, count, cells), name);
+    for (int64_t i = 0; cells && r->status == RS_OK && i < count; i++) {
+        texts[i] = strndup(cells + i * width, width);
+        if (!texts[i]) r->status = rs_no_memory(r->error);
+    }
+    free(cells);
+    rs_h5_close(type);
+    rs_h5_close(dataset);
+}
+
+static bool read_flag(reader *r, const char *name)
+{
+    int64_t value = 0;
+    require(r, rs_h5_get_integer(r->file, name, &value), name);
+    return value != 0;
+}
+
+static void check_format(reader *r)
+{
+    char *format = rs_h5_get_text(r->file, "format");
+    int64_t version = 0;
+    if (format && !strcmp(format, "randsweep results"))
+        r->status = rs_invalid(r->error,
+                               "%s is a results file, which holds no weights; make a model file "
+                               "of it with `randsweep model`",
+                               r->path);
+    else if (!format || strcmp(format, RS_MODEL_FORMAT_NAME) != 0)
+        r->status = rs_invalid(r->error, "%s is not a randsweep model file", r->path);
+    free(format);
+    rs_h5_get_integer(r->file, "format_version", &version);
+    if (require(r, version >= 1, "format_version") && version > RS_MODEL_FORMAT_VERSION)
+        r->status = rs_invalid(r->error,
+                               "%s has format version %" PRId64 ", but this program reads up to "
+                               "%d; install a newer randsweep",
+                               r->path, version, RS_MODEL_FORMAT_VERSION);
+}
+
+static void read_metrics(const reader *r, rs_result *result)
+{
+    *result = rs_result_blank(RS_FAULT_NONE);
+    for (int m = 0; m < RS_METRIC_COUNT; m++) {
+        hid_t attribute = H5Aopen(r->file, rs_metrics[m].name, H5P_DEFAULT);
+        hid_t space = H5Aget_space(attribute);
+        if (H5Sget_simple_extent_npoints(space) == 1)
+            H5Aread(attribute, H5T_NATIVE_DOUBLE, &result->value[m]);
+        rs_h5_close(space);
+        rs_h5_close(attribute);
+    }
+}
+
+static rs_activation read_activation(reader *r)
+{
+    char *name = rs_h5_get_text(r->file, "activation");
+    int index = name ? rs_param_word(RS_P_ACTIVATION, name) : -1;
+    if (require(r, name, "activation") && index < 0)
+        r->status = rs_invalid(r->error,
+                               "%s uses the activation \"%.80s\", which this program does not "
+                               "know; install a newer randsweep",
+                               r->path, name);
+    free(name);
+    return (rs_activation)rs_max(index, 0);
+}
+
+static void read_polynomial(reader *r, rs_polynomial *polynomial, double half_range)
+{
+    int64_t count = length_of(r, "poly_coefficients");
+    require(r, count >= 1 && count <= RS_HIGHEST_DEGREE + 1, "poly_coefficients");
+    require(r, half_range > 0, "poly_L");
+    double *coefficients = read_array(r, "poly_coefficients", count, 0);
+    if (r->status == RS_OK &&
+        !rs_polynomial_restore(polynomial, half_range, (int)count - 1, coefficients))
+        r->status = rs_no_memory(r->error);
+    free(coefficients);
+}
+
+static void read_network(reader *r, rs_model *model)
+{
+    rs_network *network = &model->network;
+    network->inputs = length_of(r, "x_offset");
+    require(r, network->inputs > 0, "x_offset");
+    network->neurons = length_of(r, "bias");
+    network->direct_links = read_flag(r, "direct_links");
+    network->output_bias = read_flag(r, "output_bias");
+    network->activation = read_activation(r);
+    network->weights = read_array(r, "weights", network->neurons, network->inputs);
+    network->bias = read_array(r, "bias", network->neurons, 0);
+    if (H5Aexists(r->file, "poly_tol") > 0 || H5Aexists(r->file, "poly_degree") > 0)
+        read_polynomial(r, &network->polynomial, model->result.value[RS_R_POLY_L]);
+}
+
+static void read_output_layer(reader *r, rs_model *model)
+{
+    const rs_network *network = &model->network;
+    int64_t columns =
+        network->neurons + network->output_bias + (network->direct_links ? network->inputs : 0);
+    model->outputs = length_of(r, "y_offset");
+    require(r, model->outputs > 0, "y_offset");
+    model->y_offset = read_array(r, "y_offset", model->outputs, 0);
+    double *beta = read_array(r, "beta", columns, model->outputs);
+    model->beta =
+        rs_matrix_of(allocate(r, columns * model->outputs, sizeof *beta), columns, model->outputs);
+    if (r->status == RS_OK)
+        rs_matrix_transpose(rs_matrix_of(beta, model->outputs, columns), model->beta);
+    free(beta);
+}
+
+static void read_columns(reader *r, rs_model *model)
+{
+    int64_t inputs = model->network.inputs;
+    model->x_offset = read_array(r, "x_offset", inputs, 0);
+    model->x_scale = read_array(r, "x_scale", inputs, 0);
+    for (int64_t d = 0; r->status == RS_OK && d < inputs; d++)
+        require(r, model->x_scale[d] != 0, "x_scale");
+    if (has(r, "x_fill")) model->x_fill = read_array(r, "x_fill", inputs, 0);
+    model->names = (char **)allocate(r, inputs + model->outputs, sizeof(char *));
+    if (!model->names) return;
+    read_texts(r, "input_names", inputs, model->names);
+    read_texts(r, "output_names", model->outputs, model->names + inputs);
+}
+
+rs_status rs_model_read(rs_model *model, const char *path, rs_error *error)
+{
+    *model = (rs_model){0};
+    reader r = {.path = path, .error = error};
+    r.status = rs_h5_open(&r.file, path, "model file", error);
+    if (r.status != RS_OK) return r.status;
+    check_format(&r);
+    read_metrics(&r, &model->result);
+    read_network(&r, model);
+    read_output_layer(&r, model);
+    read_columns(&r, model);
+    rs_h5_close(r.file);
+    return r.status;
+}
