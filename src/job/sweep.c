@@ -19,7 +19,8 @@ static rs_status split_cases(rs_sweep *sweep, const rs_job *job, rs_error *error
     rs_tables tables = {.catalog = &sweep->catalog,
                         .notes = &sweep->notes,
                         .folder = folder,
-                        .copies = job->copies};
+                        .copies = job->copies,
+.given = job->table};
     rs_status status = rs_blocks_split(&sweep->blocks, &sweep->cases, &tables, error);
     rs_tables_release(&tables);
     free(folder);

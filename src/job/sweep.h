@@ -16,6 +16,7 @@ typedef struct {
     const char *const *sets; /* KEY=VALUE overrides, each value in YAML */
     int set_count;
     const char *copies; /* or NULL: a folder whose copies are read in place of job and tables */
+    rs_table *table;    /* or NULL: is moved into the sweep, as the job's own `data` */
 } rs_job;
 
 /* Reads and checks the job and its tables. A bad job is RS_INVALID: "job.yaml:3: ...". */

@@ -111,6 +111,17 @@ rs_fault rs_polynomial_fit(rs_polynomial *polynomial, rs_activation activation, 
     }
 }
 
+bool rs_polynomial_restore(rs_polynomial *polynomial, double half_range, int degree,
+                           const double *coefficients)
+{
+    *polynomial = (rs_polynomial){half_range, degree, rs_alloc(degree + 2, sizeof(rs_term))};
+    for (int k = 0; polynomial->terms && k <= degree + 1; k++) {
+        polynomial->terms[k] = blank_term(k);
+        if (k <= degree) polynomial->terms[k].coefficient = coefficients[k];
+    }
+    return polynomial->terms;
+}
+
 void rs_polynomial_release(rs_polynomial *polynomial)
 {
     free(polynomial->terms);

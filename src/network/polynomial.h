@@ -26,6 +26,10 @@ typedef struct {
  */
 rs_fault rs_polynomial_fit(rs_polynomial *polynomial, rs_activation activation, double half_range,
                            int degree, double error);
+
+/* The one with these degree + 1 coefficients, whose errors are not known. False without memory. */
+bool rs_polynomial_restore(rs_polynomial *polynomial, double half_range, int degree,
+                           const double *coefficients);
 void rs_polynomial_release(rs_polynomial *polynomial);
 
 /* In scalar code. The vector kernels must equal this. */
