@@ -1,5 +1,6 @@
 /* Fitting on the caller's arrays: they become the table of a job of one point. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/hash.h"
