@@ -1,7 +1,7 @@
 """Dudek: Figures 1 to 6, Tables 1 and 2, the noise regressions, and the part of the cut-off."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -17,6 +17,7 @@ from randsweep.results import Results
 
 JOBS = ("dudek-width", "dudek-noise", "dudek-samples", "dudek-rcond", "dudek-data")
 NETWORKS = ("RNN1", "RNN2", "RNN3")
+HEIGHT = 2  # Surfaces share the colours from -HEIGHT to HEIGHT, or one spike would hide the rest.
 
 
 def draw(page: Document, results: Mapping[str, Results], runner: Runner) -> None:
@@ -39,18 +40,16 @@ def _target(section: Section, results: Results, runner: Runner) -> float:
         f"so, but its small deviations do. Our test targets run from {low:.2f} to {high:.2f}, and "
         "the paper's from {} to {}.".format(*published.DUDEK_TARGET_RANGE)
     )
-    figure, axes = panels(1, 2, 4.4, subplot_kw={"projection": "3d"})
-    left, right = solids = cast(list[Any], axes)  # Matplotlib has no types for 3-D axes
-    x = np.array(np.meshgrid(*[np.linspace(0, 1, 101)] * 2))
+    figure, (left, right) = panels(1, 2, 4.4)
+    x = np.array(np.meshgrid(*[np.linspace(0, 1, 201)] * 2))
     y = (np.sin(20 * np.exp(x)) * x**2).sum(axis=0)
-    left.plot_surface(*x, y, cmap="viridis", rcount=101, ccount=101, rasterized=True)
-    y = samples.y_train[:, 0]
-    right.scatter(*samples.X_train.T, y, c=y, s=3, depthshade=False, linewidths=0, rasterized=True)
-    for ax, text in zip(solids, ("target", "training samples"), strict=True):
-        ax.set(xlabel="x1", ylabel="x2", zlabel="y")
-        ax.view_init(30, -125)
-        ax.set_box_aspect(None, zoom=0.88)
-        ax.tick_params(labelsize="small")
+    left.pcolormesh(x[0], x[1], y, cmap="viridis", rasterized=True)
+    X, y = samples.X_train, samples.y_train[:, 0]
+    right.scatter(X[:, 0], X[:, 1], c=y, s=9, cmap="viridis", linewidths=0, rasterized=True)
+    for ax, text in (left, "target"), (right, "training samples"):
+        ax.collections[0].set_clim(-HEIGHT, HEIGHT)
+        figure.colorbar(ax.collections[0], ax=ax, label="y", pad=0.03)
+        ax.set(xlabel="x1", ylabel="x2", xlim=(0, 1), ylim=(0, 1))
         title(ax, text)
     section.figure("figure-1", figure, "Figure 1. The target, and the noisy samples of it.")
     return float(high - low)
@@ -74,11 +73,15 @@ def _surfaces(
 ) -> Figure:
     """A panel for each network and value of `key` in `wanted`."""
     rows = len(wanted) // columns
-    figure, axes = panels(rows, columns, 8.4 / (columns + 0.1), subplot_kw={"projection": "3d"})
+    figure, axes = panels(rows, columns, 8.8 / columns)
     for ax, (label, value) in zip(axes, wanted, strict=True):
         text = f"{label}, {key} = {value}"
         if model := runner.model(results.where(label=label, **{key: value})):
-            plots.fit(model, ax=ax)
+            surface = plots.fit(model, ax=ax).collections[0]
+            surface.set_clim(-HEIGHT, HEIGHT)
+            peak = np.abs(np.asarray(surface.get_array())).max()
+            if peak > HEIGHT:
+                style.add_note(ax, f"|y| leaves the colour scale, and reaches {peak:,.1f}")
             title(ax, f"{text}: test RMSE {model.metrics['rmse_test']:.3g}")
         else:
             leave_empty(ax, text)
@@ -92,12 +95,12 @@ def _width(section: Section, results: Results, runner: Runner) -> None:
     section.table("table-1", table, "Table 1. RMSE, mean ± sd, at the M that the paper finds best.")
     section.table("best-widths", dudek_tables.best_widths(results), "The M of least test error.")
     section.text(
-        "RNN1 divides by a sum of random numbers that can be near 0, so a few of its neurons are "
-        "extremely steep, and a few trials have a test error far above the rest. Those trials "
-        "decide the mean, the deviation and the best M by the mean. The median is steadier."
+        "RNN1 can swing wildly where no sample holds it, so a few trials have a test error far "
+        "above the rest. Those trials decide the mean, the deviation and the best M by the mean, "
+        "none of which can be expected to reproduce. The median is steadier."
     )
     wanted = [("RNN2", 2000), ("RNN3", 2000), ("RNN1", 500), ("RNN1", 2000)]
-    caption = "Figure 3. The surfaces of the first trial. Each has its own vertical scale."
+    caption = "Figure 3. The surfaces of the first trial, seen from above."
     section.figure("figure-3", _surfaces(runner, results, "M", wanted, 2), caption)
 
 
@@ -123,8 +126,10 @@ def _noise(section: Section, results: Results, span: float) -> None:
     section.text(
         "The noise level is 2c over the width of the target's range, and the rise is that of the "
         "mean RMSE over its value at c = 0. We fit all levels, 0 included; the paper does not say "
-        "which it fits. Every rise is divided by the error without noise, so for the test error "
-        "the few bad trials in that one mean scale the whole line."
+        "which it fits. The slope for training reproduces. That for the test error does not: one "
+        "bad trial makes our means steeper than our medians, and every rise is divided by the "
+        "error without noise, which is lower here than in the paper. The paper's line also falls "
+        "short of its own errors, which rise by 288% from c = 0 to 1 where the line gives 236%."
     )
 
 

@@ -46,14 +46,14 @@ def best_widths(results: Results) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def noise_rise(results: Results, metric: str, span: float) -> pd.DataFrame:
-    """RNN1's mean error above that without noise (`rise`) at each noise `level`, in per cent.
+def noise_rise(results: Results, metric: str, span: float, statistic: str = "mean") -> pd.DataFrame:
+    """RNN1's error above that without noise (`rise`) at each noise `level`, in per cent.
 
     The level is the width of the noise over `span`, the width of the target's range.
     """
-    means = results.where(label="RNN1").done.groupby("noise")[metric].mean()
-    rise = 100 * (means / means.get(0.0, np.nan) - 1)
-    return pd.DataFrame({"level": 200 * means.index / span, "rise": rise.to_numpy()}).dropna()
+    error = results.where(label="RNN1").done.groupby("noise")[metric].agg(statistic)
+    rise = 100 * (error / error.get(0.0, np.nan) - 1)
+    return pd.DataFrame({"level": 200 * error.index / span, "rise": rise.to_numpy()}).dropna()
 
 
 def regression(rise: pd.DataFrame) -> tuple[float, float]:
@@ -69,12 +69,14 @@ def regressions(results: Results, span: float) -> pd.DataFrame:
     rows = []
     for metric, (slope, intercept) in published.DUDEK_REGRESSIONS.items():
         ours = regression(noise_rise(results, metric, span))
+        of_medians = regression(noise_rise(results, metric, span, "median"))
         base = published.DUDEK_NOISE_FREE_TEST if metric == "rmse_test" else np.nan
         rows.append(
             {
                 "error": ERRORS[metric],
                 "slope, paper": slope,
                 "slope, ours": ours[0],
+                "slope of our medians": of_medians[0],
                 "intercept, paper": intercept,
                 "intercept, ours": ours[1],
                 "RMSE without noise, paper": base,
