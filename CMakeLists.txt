@@ -29,6 +29,7 @@ if(RANDSWEEP_SANITIZE)
 endif()
 
 add_subdirectory(src)
+include(cmake/package.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

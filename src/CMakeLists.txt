@@ -53,8 +53,18 @@ list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/scripts.c)
 add_library(engine STATIC ${sources})
 target_include_directories(engine PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(engine PRIVATE RS_VERSION="${PROJECT_VERSION}")
-target_link_libraries(engine PUBLIC ${scalapack} MPI::MPI_C LAPACK::LAPACK HDF5::HDF5 ${HDF5_HL_LIBRARIES}
-                      PkgConfig::YAML PkgConfig::MUPARSER PkgConfig::XXHASH Iconv::Iconv Threads::Threads ${CMAKE_DL_LIBS} m)
+set(libraries ${scalapack} MPI::MPI_C LAPACK::LAPACK HDF5::HDF5 ${HDF5_HL_LIBRARIES}
+    PkgConfig::YAML PkgConfig::MUPARSER PkgConfig::XXHASH Iconv::Iconv Threads::Threads ${CMAKE_DL_LIBS} m)
+target_link_libraries(engine PUBLIC ${libraries})
+set_target_properties(engine PROPERTIES C_VISIBILITY_PRESET hidden)
+
+# The same objects for outside programs, which see only what the public headers declare. Raise
+# SOVERSION in a release that removes a public function, or changes one or a public struct.
+add_library(shared_library SHARED $<TARGET_OBJECTS:engine>)
+add_dependencies(shared_library engine)
+target_link_libraries(shared_library PRIVATE ${libraries})
+set_target_properties(shared_library PROPERTIES OUTPUT_NAME randsweep EXPORT_NAME randsweep
+  VERSION ${PROJECT_VERSION} SOVERSION 0 LINKER_LANGUAGE C)
 
 # The program links the engine, but sees only its public headers.
 add_library(public_api INTERFACE)
@@ -62,6 +72,12 @@ target_include_directories(public_api INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(public_api INTERFACE $<LINK_ONLY:engine> MPI::MPI_C m)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
-add_executable(randsweep ${cli_sources})
-target_link_libraries(randsweep PRIVATE public_api)
+list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
+add_library(commands OBJECT ${cli_sources})
+target_link_libraries(commands PUBLIC public_api)
+add_executable(randsweep cli/main.c)
+target_link_libraries(randsweep PRIVATE commands)
 set_target_properties(randsweep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_subdirectory(manual)
+include(${PROJECT_SOURCE_DIR}/cmake/install.cmake)

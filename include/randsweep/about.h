@@ -4,6 +4,10 @@
 
 #include <stdio.h>
 
+#include "randsweep/linkage.h"
+
+RS_BEGIN_PUBLIC
+
 const char *rs_version(void);
 
 /* Writes the version, then the libraries, BLAS kernels and vector kernels in use, a line each. */
@@ -14,5 +18,7 @@ void rs_keys_write(FILE *out);
 
 /* The one of `names` that `word` was probably meant to be, or NULL. */
 const char *rs_did_you_mean(const char *word, const char *const *names, int count);
+
+RS_END_PUBLIC
 
 #endif

@@ -6,7 +6,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "randsweep/linkage.h"
 #include "randsweep/status.h"
+
+RS_BEGIN_PUBLIC
 
 /* Start from {0}. Only rank 0's are read. */
 typedef struct {
@@ -24,5 +27,7 @@ typedef struct {
 /* Fits the point again and writes its model file. Collective: every rank returns the same status
  * and message. */
 rs_status rs_model_write(MPI_Comm comm, const rs_model_options *options, rs_error *error);
+
+RS_END_PUBLIC
 
 #endif

@@ -5,7 +5,10 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "randsweep/linkage.h"
 #include "randsweep/status.h"
+
+RS_BEGIN_PUBLIC
 
 typedef enum {
     RS_POLY_SUMMARY, /* degree, error and coefficients, for people */
@@ -25,5 +28,7 @@ typedef struct {
 
 /* RS_FAILED if no degree meets the tolerance. */
 rs_status rs_poly_write(const rs_poly_options *options, FILE *out, rs_error *error);
+
+RS_END_PUBLIC
 
 #endif

@@ -6,7 +6,10 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "randsweep/linkage.h"
 #include "randsweep/status.h"
+
+RS_BEGIN_PUBLIC
 
 typedef struct {
     const char *by;   /* comma-separated keys to group by, or NULL for one group a setting */
@@ -51,5 +54,7 @@ static inline bool rs_merge_is_missing_points(const rs_merge_counts *counts)
 {
     return counts->pending || counts->absent || counts->lacking;
 }
+
+RS_END_PUBLIC
 
 #endif

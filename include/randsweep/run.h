@@ -7,7 +7,10 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "randsweep/linkage.h"
 #include "randsweep/status.h"
+
+RS_BEGIN_PUBLIC
 
 typedef enum {
     RS_SOLVER_AUTO,
@@ -80,5 +83,7 @@ rs_status rs_run(MPI_Comm comm, const rs_run_options *options, rs_progress *outc
 /* Writes to `out` what rs_run would do on so many ranks (0: on this machine's allowed cores):
  * points, families, routes, memory, file size and time. Needs no MPI, and writes no file. */
 rs_status rs_plan(const rs_run_options *options, int ranks, FILE *out, rs_error *error);
+
+RS_END_PUBLIC
 
 #endif

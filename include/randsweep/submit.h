@@ -2,7 +2,10 @@
 #ifndef RANDSWEEP_SUBMIT_H
 #define RANDSWEEP_SUBMIT_H
 
+#include "randsweep/linkage.h"
 #include "randsweep/run.h"
+
+RS_BEGIN_PUBLIC
 
 typedef struct {
     const char *const *items;
@@ -25,5 +28,7 @@ typedef struct {
  * scripts of slurm/. Writes the job's id and how to follow it to `out`. Needs no MPI. Slurm's
  * commands inherit standard error. */
 rs_status rs_submit(const rs_submit_options *options, FILE *out, rs_error *error);
+
+RS_END_PUBLIC
 
 #endif

@@ -5,6 +5,9 @@
 #include "parse.h"
 #include "randsweep/about.h"
 
+const char cli_exit_statuses[] = "0 done; 1 a point failed, or the run did; 2 bad job or usage, nothing\n"
+    "written; 75 stopped early with work left.";
+
 void cli_help_overview(FILE *out)
 {
     fputs("randsweep runs parameter sweeps of neural networks with random hidden weights.\n\n"
@@ -16,10 +19,9 @@ void cli_help_overview(FILE *out)
           "  mpirun -np 4 randsweep run job.yaml\n"
           "  randsweep show job.h5\n\n"
           "`randsweep COMMAND --help` describes a command, `randsweep help keys` the job file,\n"
-          "and `randsweep --version` this build.\n\n"
-          "Exit status: 0 done; 1 a point failed, or the run did; 2 bad job or usage, nothing\n"
-          "written; 75 stopped early with work left.\n",
+          "and `randsweep --version` this build.\n\n",
           out);
+    fprintf(out, "Exit status: %s\n", cli_exit_statuses);
 }
 
 static void write_option(const cli_option *option, FILE *out)

@@ -1,0 +1,14 @@
+/* The whole public API. */
+#ifndef RANDSWEEP_RANDSWEEP_H
+#define RANDSWEEP_RANDSWEEP_H
+
+#include "randsweep/about.h"
+#include "randsweep/duration.h"
+#include "randsweep/model.h"
+#include "randsweep/poly.h"
+#include "randsweep/results.h"
+#include "randsweep/run.h"
+#include "randsweep/status.h"
+#include "randsweep/submit.h"
+
+#endif
