@@ -5,7 +5,10 @@
 
 #include <stdint.h>
 
+#include "randsweep/linkage.h"
 #include "randsweep/status.h"
+
+RS_BEGIN_PUBLIC
 
 typedef struct rs_model rs_model;
 
@@ -60,5 +63,7 @@ double rs_model_metric(const rs_model *model, const char *name);
  * that is not finite is RS_INVALID. Several threads may predict with one model at once. */
 rs_status rs_model_predict(const rs_model *model, const double *x, int64_t rows, double *y,
                            rs_error *error);
+
+RS_END_PUBLIC
 
 #endif
