@@ -4,6 +4,7 @@ project(randsweep VERSION 0.1.0 LANGUAGES C
 
 option(RANDSWEEP_WERROR "Treat compiler warnings as errors" OFF)
 option(RANDSWEEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(RANDSWEEP_FUZZ "Build the fuzzers with libFuzzer and the sanitizers (needs Clang)" OFF)
 option(BUILD_TESTING "Build the tests (needs cmocka)" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -22,7 +23,10 @@ add_compile_options(-ffp-contract=off)
 if(RANDSWEEP_WERROR)
   add_compile_options(-Werror)
 endif()
-if(RANDSWEEP_SANITIZE)
+if(RANDSWEEP_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+if(RANDSWEEP_SANITIZE OR RANDSWEEP_FUZZ)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -g)
   add_link_options(-fsanitize=address,undefined)

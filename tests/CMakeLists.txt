@@ -15,6 +15,8 @@ foreach(source ${units})
   set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 300)
 endforeach()
 
+add_subdirectory(fuzz)
+
 add_executable(simulation simulation/main.c simulation/cluster.c simulation/costs.c simulation/ideal.c)
 target_link_libraries(simulation PRIVATE engine)
 add_test(NAME simulation COMMAND simulation modelled ${CMAKE_CURRENT_SOURCE_DIR}/simulation/mix.yaml 0.6)
