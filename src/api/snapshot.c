@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "api/scripts.h"
+#include "data/array.h"
 #include "job/text.h"
 
 /* Copies `from` to `path`, and closes it. It is NULL if it could not be opened. */
@@ -34,8 +35,10 @@ static rs_status save_text(const void *text, const char *folder, const char *nam
     return save(fmemopen((void *)text, strlen(text), "r"), path, error);
 }
 
-static rs_status save_table_file(const char *file, const char *folder, rs_error *error)
+static rs_status save_table_file(const char *source, const char *folder, rs_error *error)
 {
+    char file[PATH_MAX];
+    snprintf(file, sizeof file, "%.*s", (int)rs_path_file_size(source), source);
     char *path = rs_source_copy_path(file, folder);
     if (!path) return rs_no_memory(error);
     char *slash = strrchr(path, '/');

@@ -5,18 +5,25 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/memory.h"
+#include "data/array.h"
 #include "data/options.h"
 
 const char *rs_source_file(const rs_source *source, int index)
 {
-    return index == 0 ? source->file : index == 1 ? source->test_file : NULL;
+    const char *paths[] = {source->file, source->y_file, source->test_file, source->test_y_file};
+    for (int i = 0; i < RS_COUNT(paths); i++)
+        if (paths[i] && !index--) return paths[i];
+    return NULL;
 }
 
 char *rs_source_copy_path(const char *file, const char *copies)
 {
+    size_t file_size = rs_path_file_size(file);
+    const char *slash = memrchr(file, '/', file_size);
     char *path;
-    int size = asprintf(&path, "%s/table-%016" PRIx64 "/%s", copies, rs_hash_text(file, 0),
-                        basename(file));
+    int size = asprintf(&path, "%s/table-%016" PRIx64 "/%s", copies, rs_hash(file, file_size, 0),
+                        slash ? slash + 1 : file);
     return size < 0 ? NULL : path;
 }
 
@@ -32,6 +39,6 @@ static bool redirect(char **file, const char *copies)
 
 rs_status rs_source_use_copies(rs_source *source, const char *copies, rs_error *error)
 {
-    bool ok = redirect(&source->file, copies) && redirect(&source->test_file, copies);
+    bool ok = redirect(&source->file, copies) && redirect(&source->test_file, copies) && redirect(&source->y_file, copies) && redirect(&source->test_y_file, copies);
     return ok ? RS_OK : rs_no_memory(error);
 }

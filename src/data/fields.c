@@ -162,6 +162,23 @@ rs_status rs_fields_read(rs_fields *fields, rs_lines *lines, char separator, rs_
     return status;
 }
 
+void rs_fields_clear(rs_fields *fields)
+{
+    fields->count = fields->filled = fields->text.size = 0;
+}
+
+char *rs_fields_add(rs_fields *fields, const char *text, int64_t size)
+{
+    if (!rs_reserve(&fields->items, &fields->capacity, fields->count + 1, sizeof(rs_field)))
+        return NULL;
+    char *copy = rs_buffer_extend(&fields->text, size + 1);
+    if (!copy) return NULL;
+    *(char *)mempcpy(copy, text, size) = '\0';
+    fields->items[fields->count++] = (rs_field){.start = copy - fields->text.bytes};
+    fields->filled = fields->count;
+    return copy;
+}
+
 void rs_fields_release(rs_fields *fields)
 {
     free(fields->items);

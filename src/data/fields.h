@@ -30,6 +30,10 @@ bool rs_is_separator(char character);
 rs_status rs_fields_read(rs_fields *fields, rs_lines *lines, char separator, rs_error *error);
 void rs_fields_release(rs_fields *fields);
 
+/* For rows that are put together field by field. Adding gives the copy of the text, or NULL. */
+void rs_fields_clear(rs_fields *fields);
+char *rs_fields_add(rs_fields *fields, const char *text, int64_t size);
+
 /* Without its quotes, and without blanks at either end. */
 static inline const char *rs_fields_at(const rs_fields *fields, int64_t index)
 {

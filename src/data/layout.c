@@ -24,36 +24,18 @@ static char announced_separator(const rs_lines *lines)
     return text[4];
 }
 
-/* Leaves the mark after the lines that are no part of the table. */
-static rs_status pass_preface(rs_lines *lines, int64_t skip, char *separator, rs_error *error)
+rs_status rs_layout_pass_preface(rs_lines *lines, rs_dialect *dialect, rs_error *error)
 {
     rs_lines_mark(lines);
     rs_status status = rs_lines_next(lines, error);
     if (status != RS_OK) return status;
     char announced = announced_separator(lines);
     if (!announced) rs_lines_rewind(lines);
-    if (!*separator) *separator = announced;
+    if (!dialect->separator) dialect->separator = announced;
     rs_lines_unmark(lines);
-    while (status == RS_OK && lines->text && lines->number < skip)
+    while (status == RS_OK && lines->text && lines->number < dialect->skip)
         status = rs_lines_next(lines, error);
     rs_lines_mark(lines);
-    return status;
-}
-
-/* Their declarations would pass for titles, and what they say of the target would be lost. */
-static rs_status refuse_arff(rs_lines *lines, rs_error *error)
-{
-    rs_fields fields = {0};
-    rs_status status;
-    do status = rs_fields_read(&fields, lines, ' ', error);
-    while (status == RS_OK && fields.comment);
-    if (status == RS_OK && fields.count && !strcasecmp(rs_fields_at(&fields, 0), "@relation"))
-        status = rs_invalid(error,
-                            "%s:%lld: this is an ARFF or KEEL file; save it as CSV, or set skip to "
-                            "the number of its @data line",
-                            lines->path, (long long)fields.line);
-    rs_fields_release(&fields);
-    rs_lines_rewind(lines);
     return status;
 }
 
@@ -246,9 +228,8 @@ rs_status rs_layout_detect(rs_layout *layout, rs_lines *lines, const rs_dialect 
 {
     *layout = (rs_layout){.separator = dialect->separator};
     rs_survey survey = {0};
-    rs_status status = pass_preface(lines, dialect->skip, &layout->separator, error);
-    if (status == RS_OK) status = refuse_arff(lines, error);
-    if (status == RS_OK && !layout->separator)
+    rs_status status = RS_OK;
+    if (!layout->separator)
         status = choose_separator(&survey, lines, &layout->separator, error);
     if (status == RS_OK) status = rs_survey_take(&survey, lines, layout->separator, error);
     if (status == RS_OK) status = check_survey(&survey, lines->path, error);

@@ -3,8 +3,11 @@
 #define RS_DATA_LAYOUT_H
 
 #include "data/fields.h"
+#include "data/schema.h"
 
 typedef enum { RS_HEADER_DETECT, RS_HEADER_PRESENT, RS_HEADER_ABSENT } rs_header;
+
+typedef enum { RS_SAMPLES_DETECT, RS_SAMPLES_IN_ROWS, RS_SAMPLES_IN_COLUMNS } rs_samples_in;
 
 /* What the user says of the file. Whatever is 0 is detected. */
 typedef struct {
@@ -12,6 +15,10 @@ typedef struct {
     rs_header header;
     int64_t skip;
     char *encoding; /* as iconv names it; NULL is UTF-8. Readers neither keep nor free it. */
+    rs_samples_in samples_in; /* of an HDF5 array */
+    /* The table that test rows or a model's inputs must match, or NULL. It tells which way an array
+     * lies, and which features a LIBSVM file leaves out. */
+    const rs_schema *expected;
 } rs_dialect;
 
 typedef struct {
@@ -26,8 +33,11 @@ typedef struct {
     bool text_first;     /* the first field of a row is mostly a word */
 } rs_layout;
 
-/* Looks at the first rows of a file just opened, and leaves `lines` above the header. Refuses a
- * file that can be read in two ways. */
+/* Marks the place in a file just opened after `skip` and Excel's "sep=", which it takes note of. */
+rs_status rs_layout_pass_preface(rs_lines *lines, rs_dialect *dialect, rs_error *error);
+
+/* Looks at the first rows after the mark, and leaves `lines` above the header. Refuses a file that
+ * can be read in two ways. */
 rs_status rs_layout_detect(rs_layout *layout, rs_lines *lines, const rs_dialect *dialect,
                            rs_error *error);
 

@@ -2,11 +2,13 @@
 #ifndef RS_DATA_LINES_H
 #define RS_DATA_LINES_H
 
+#include <iconv.h>
 #include <stdio.h>
 
 #include "base/buffer.h"
 
 enum { RS_LONGEST_ROW_MB = 16, RS_LONGEST_ROW = RS_LONGEST_ROW_MB << 20 };
+enum { RS_LOOK_AHEAD_LINES = 1000 }; /* in which a format must show itself */
 
 typedef struct {
     const char *path; /* the caller's */
@@ -17,10 +19,15 @@ typedef struct {
     rs_buffer window;
     int64_t next, mark, mark_number;
     bool marked, drained;
+
+    bool converting, undecodable; /* the second: `raw` begins with bytes that are no character */
+    iconv_t converter;
+    rs_buffer raw; /* read, but not yet converted */
 } rs_lines;
 
-/* Skips a byte-order mark, and refuses files that are not text. Close it even if this fails. */
-rs_status rs_lines_open(rs_lines *lines, const char *path, rs_error *error);
+/* Gives UTF-8 from a file in `encoding`, which may be NULL. Skips a byte-order mark, and refuses
+ * files that are not text. Close it even if this fails. */
+rs_status rs_lines_open(rs_lines *lines, const char *path, const char *encoding, rs_error *error);
 rs_status rs_lines_next(rs_lines *lines, rs_error *error);
 void rs_lines_close(rs_lines *lines);
 

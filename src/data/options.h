@@ -19,6 +19,7 @@ typedef enum { RS_MISSING_ERROR, RS_MISSING_DROP, RS_MISSING_MEAN } rs_missing;
 
 struct rs_source {
     char *file, *test_file; /* absolute */
+    char *y_file, *test_y_file;
     char *name;
     rs_selectors y, x, drop, nominal, fold_column;
     double test_fraction, validation_fraction;

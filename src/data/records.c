@@ -1,9 +1,11 @@
 #include "data/records.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "data/cell.h"
+#include "data/array.h"
+#include "data/format.h"
 
 static rs_status copy_names(rs_records *records, rs_error *error)
 {
@@ -27,21 +29,44 @@ static rs_status copy_names(rs_records *records, rs_error *error)
     return status;
 }
 
-rs_status rs_records_open(rs_records *records, const char *path, const rs_dialect *dialect,
-                          rs_error *error)
+static rs_status open_delimited(rs_records *records, const rs_dialect *dialect, rs_error *error)
 {
-    *records = (rs_records){.decimal = dialect->decimal, .waiting = true};
     rs_layout *layout = &records->layout;
     rs_fields *fields = &records->fields;
-    rs_status status = rs_lines_open(&records->lines, path, error);
-    if (status == RS_OK) status = rs_layout_detect(layout, &records->lines, dialect, error);
-    records->columns = (rs_columns){.path = path, .count = layout->width - layout->index};
+    rs_status status = rs_layout_detect(layout, &records->lines, dialect, error);
+    records->columns.count = layout->width - layout->index;
+    records->waiting = true;
     while (status == RS_OK) {
         status = rs_fields_read(fields, &records->lines, layout->separator, error);
         if (status != RS_OK || !fields->count || fields->line >= layout->first_line) break;
         if (fields->line == layout->header_line) status = copy_names(records, error);
     }
     return status;
+}
+
+static rs_status open_text(rs_records *records, rs_dialect dialect, rs_error *error)
+{
+    rs_lines *lines = &records->lines;
+    rs_status status = rs_lines_open(lines, records->columns.path, dialect.encoding, error);
+    if (status == RS_OK) status = rs_layout_pass_preface(lines, &dialect, error);
+    if (status == RS_OK) status = rs_arff_open(records, error);
+    if (status == RS_OK && !records->format) status = rs_libsvm_open(records, &dialect, error);
+    if (status != RS_OK || records->format) return status;
+    return open_delimited(records, &dialect, error);
+}
+
+rs_status rs_records_open_pair(rs_records *records, const char *path, const char *y_path,
+                               const rs_dialect *dialect, rs_error *error)
+{
+    *records = (rs_records){.columns = {.path = path}, .decimal = dialect->decimal};
+    if (y_path || rs_is_array(path)) return rs_arrays_open(records, path, y_path, dialect, error);
+    return open_text(records, *dialect, error);
+}
+
+rs_status rs_records_open(rs_records *records, const char *path, const rs_dialect *dialect,
+                          rs_error *error)
+{
+    return rs_records_open_pair(records, path, NULL, dialect, error);
 }
 
 static rs_status refuse_at(const rs_records *records, const rs_sighting *place, rs_error *error)
@@ -103,6 +128,10 @@ static bool is_plain_comment(const rs_records *records)
 
 rs_status rs_records_next(rs_records *records, bool *found, rs_error *error)
 {
+    if (records->format) {
+        rs_status status = records->format->next(records, found, error);
+        return status == RS_OK && !*found ? check_end(records, error) : status;
+    }
     for (;; records->comments++) {
         rs_status status = RS_OK;
         if (!records->waiting)
@@ -114,6 +143,27 @@ rs_status rs_records_next(rs_records *records, bool *found, rs_error *error)
         if (!*found) return check_end(records, error);
         if (!is_plain_comment(records)) return check_row(records, error);
     }
+}
+
+const char *rs_records_spell(const rs_records *records, int64_t column)
+{
+    char *text = records->number_texts[column];
+    double value = records->numbers[column];
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(text, sizeof *records->number_texts, "%.*g", digits, value);
+        if (rs_cell_parse(text).value == value) break;
+    }
+    char *comma = strchr(text, ','); /* in the locale of a program that calls the library */
+    if (comma) *comma = '.';
+    return text;
+}
+
+rs_cell rs_records_cell(const rs_records *records, int64_t column)
+{
+    if (!records->numbers) return rs_cell_parse(rs_records_text(records, column));
+    double value = records->numbers[column];
+    if (isfinite(value)) return (rs_cell){.value = value};
+    return (rs_cell){.kind = isnan(value) ? RS_CELL_MISSING : RS_CELL_INFINITE};
 }
 
 static rs_sighting sight(const rs_records *records, int64_t column)
@@ -175,7 +225,7 @@ rs_status rs_records_numbers(rs_records *records, const int64_t *columns, int64_
                              double *values, rs_error *error)
 {
     for (int64_t i = 0; i < count; i++) {
-        rs_cell cell = rs_cell_parse(rs_records_text(records, columns[i]));
+        rs_cell cell = rs_records_cell(records, columns[i]);
         if (cell.kind != RS_CELL_NUMBER) return refuse_cell(records, columns[i], cell.kind, error);
         values[i] = cell.value;
         if (!cell.mark || (cell.mark == records->decimal && !records->decimal_in_doubt)) continue;
@@ -187,7 +237,17 @@ rs_status rs_records_numbers(rs_records *records, const int64_t *columns, int64_
 
 void rs_records_close(rs_records *records)
 {
+    if (records->format) records->format->release(records->state);
+    for (int64_t i = 0; records->declared && i < records->columns.count; i++) {
+        const rs_declared *declared = &records->declared[i];
+        rs_texts_release(&(rs_texts){.items = declared->levels, .count = declared->level_count});
+    }
+    free(records->declared);
+    free(records->state);
+    free(records->numbers);
+    free(records->number_texts);
     rs_columns_release(&records->columns);
     rs_fields_release(&records->fields);
     rs_lines_close(&records->lines);
+    *records = (rs_records){0};
 }

@@ -10,6 +10,7 @@
 
 #include "base/memory.h"
 #include "base/words.h"
+#include "data/array.h"
 #include "data/options.h"
 
 typedef struct {
@@ -82,6 +83,16 @@ static rs_status set_file(rs_source *source, setting given, rs_error *error)
 static rs_status set_test_file(rs_source *source, setting given, rs_error *error)
 {
     return set_text(&source->test_file, given.items[0], error);
+}
+
+static rs_status set_y_file(rs_source *source, setting given, rs_error *error)
+{
+    return set_text(&source->y_file, given.items[0], error);
+}
+
+static rs_status set_test_y_file(rs_source *source, setting given, rs_error *error)
+{
+    return set_text(&source->test_y_file, given.items[0], error);
 }
 
 static rs_status set_name(rs_source *source, setting given, rs_error *error)
@@ -191,6 +202,15 @@ static rs_status set_missing(rs_source *source, setting given, rs_error *error)
     return RS_OK;
 }
 
+static rs_status set_samples_in(rs_source *source, setting given, rs_error *error)
+{
+    static const char *const names[] = {"rows", "columns"};
+    int choice = choice_of(given, names, RS_COUNT(names));
+    if (choice < 0) return refuse(given, "rows or columns", error);
+    source->dialect.samples_in = choice ? RS_SAMPLES_IN_COLUMNS : RS_SAMPLES_IN_ROWS;
+    return RS_OK;
+}
+
 static rs_status set_encoding(rs_source *source, setting given, rs_error *error)
 {
     return set_text(&source->dialect.encoding, given.items[0], error);
@@ -289,6 +309,9 @@ static const struct {
     {"header", TEXT, set_header, "whether a row names the columns (detected)", ALONE},
     {"skip", TEXT, set_skip, "lines to ignore at the top of the file (0)", ALONE},
     {"encoding", TEXT, set_encoding, "of the text, such as latin1 or UTF-16 (UTF-8)", ALONE},
+    {"y_file", PATH, set_y_file, "the targets as an array of their own, as in y.h5:/Y", ALONE},
+    {"test_y_file", PATH, set_test_y_file, "the same for test_file", ALONE},
+    {"samples_in", TEXT, set_samples_in, "rows or columns of an HDF5 array (by shape)", ALONE},
     {"hash", TEXT, set_hash, NULL, ALONE},
 };
 
@@ -377,8 +400,33 @@ rs_status rs_source_set(rs_source *source, const char *key, const char *const *v
     return store(source, index, (setting){name, values, count}, error);
 }
 
+/* Points the key, whose path is `old`, to the array of the same name in `file`. */
+static rs_status move_array(rs_source *source, const char *key, const char *old, const char *file,
+                            rs_error *error)
+{
+    char *path;
+    if (asprintf(&path, "%.*s%s", (int)rs_path_file_size(file), file,
+                 old + rs_path_file_size(old)) < 0)
+        return rs_no_memory(error);
+    rs_status status = store_path(source, find_key(key), path, ".", error);
+    free(path);
+    return status;
+}
+
 rs_status rs_source_move(rs_source *source, const char *file, rs_error *error)
 {
+    const char *old = source->file ? source->file : "";
+    const char *const others[][2] = {{"y_file", source->y_file},
+                                     {"test_file", source->test_file},
+                                     {"test_y_file", source->test_y_file}};
+    size_t size = rs_path_file_size(old);
+    for (int i = 0; old[size] && i < RS_COUNT(others); i++) {
+        if (!others[i][1] || strncmp(others[i][1], old, size + 1) != 0) continue;
+        rs_status status = move_array(source, others[i][0], others[i][1], file, error);
+        if (status != RS_OK) return status;
+    }
+    if (old[size] && rs_is_array(file) && !file[rs_path_file_size(file)])
+        return move_array(source, "file", old, file, error);
     return store_path(source, KEY_FILE, file, ".", error);
 }
 
@@ -435,6 +483,8 @@ void rs_source_destroy(rs_source *source)
     free(source->json);
     free(source->file);
     free(source->test_file);
+    free(source->y_file);
+    free(source->test_y_file);
     free(source->name);
     free(source);
 }

@@ -20,10 +20,10 @@ void rs_source_destroy(rs_source *source);
 rs_status rs_source_set(rs_source *source, const char *key, const char *const *values, int count,
                         const char *folder, rs_error *error);
 
-/* Replaces `file`, for a table that has moved. */
+/* Replaces `file`, for a table that has moved. Arrays in one HDF5 file move together. */
 rs_status rs_source_move(rs_source *source, const char *file, rs_error *error);
 
-/* The absolute path of `file` (index 0) or `test_file` (1); NULL past the last. */
+/* The absolute paths that it reads, `file` first; NULL past the last. One may end in an array. */
 const char *rs_source_file(const rs_source *source, int index);
 
 /* Where the copy of a file belongs: in a folder of its own within `copies`, under its own name. The

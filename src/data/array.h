@@ -1,0 +1,33 @@
+/* One numeric array in an HDF5 file, named as in `file.h5:/X`. */
+#ifndef RS_DATA_ARRAY_H
+#define RS_DATA_ARRAY_H
+
+#include <hdf5.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+typedef struct {
+    const char *path; /* the caller's */
+    hid_t file, dataset;
+    int rank;
+    int64_t shape[2]; /* a vector of n is n × 1 */
+} rs_array;
+
+/* The length of the part of a path that names a file: all of it, unless it ends in an array. */
+size_t rs_path_file_size(const char *path);
+
+/* Whether the path names an array, or a file that begins as HDF5 files do. */
+bool rs_is_array(const char *path);
+
+/* The name may be left out if the file has one dataset. Close the array even if this fails. */
+rs_status rs_array_open(rs_array *array, const char *path, rs_error *error);
+void rs_array_close(rs_array *array);
+
+/* Reads `count` slices from `first` along `axis`, laid out as in the file. */
+rs_status rs_array_read(const rs_array *array, int axis, int64_t first, int64_t count,
+                        double *values, rs_error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* Reading along one line of an ARFF or KEEL file. */
+#ifndef RS_DATA_SCAN_H
+#define RS_DATA_SCAN_H
+
+#include "data/fields.h"
+
+typedef struct {
+    const char *at, *end;
+    const rs_lines *lines;
+} rs_scan;
+
+/* Moves to the next line that is neither blank nor a comment. `at` is NULL past the last. */
+rs_status rs_scan_line(rs_scan *scan, rs_lines *lines, rs_error *error);
+
+/* The next character that is not blank; 0 at the end of the line or at a comment. */
+char rs_scan_peek(rs_scan *scan);
+
+/* Passes this character if it comes next. */
+bool rs_scan_take(rs_scan *scan, char character);
+
+/* Adds a field to `out`: text in single or double quotes, or else up to one of `stops`. */
+rs_status rs_scan_value(rs_scan *scan, const char *stops, rs_fields *out, rs_error *error);
+
+/* Replaces `out` by the values up to a brace or the end of the line. Commas separate them or, if
+ * there is no comma, blanks do. */
+rs_status rs_scan_list(rs_scan *scan, rs_fields *out, rs_error *error);
+
+/* Refuses the line, saying what should have come next. */
+rs_status rs_scan_refuse(rs_scan *scan, const char *expected, rs_error *error);
+
+#endif
