@@ -96,11 +96,12 @@ static rs_status check_values(rs_records *records, rs_error *error)
         if (*text == '<' && !strcasecmp(text, "<null>")) memcpy(text, "?", 2); /* KEEL's word */
         if (records->declared[i].type != RS_DECLARED_NOMINAL || !strcmp(text, "?")) continue;
         if (rs_map_get(&file->levels, rs_hash_text(text, i)) >= 0) continue;
-        return rs_invalid(error,
-                          "%s:%lld: %s holds \"%.40s\", which its @attribute does not list; correct "
-                          "it, or add it there",
-                          records->columns.path, (long long)records->lines.number,
-                          rs_columns_label(&records->columns, i).text, text);
+        return rs_invalid(
+            error,
+            "%s:%lld: %s holds \"%.40s\", which its @attribute does not list; correct "
+            "it, or add it there",
+            records->columns.path, (long long)records->lines.number,
+            rs_columns_label(&records->columns, i).text, text);
     }
     return RS_OK;
 }

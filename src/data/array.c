@@ -54,8 +54,8 @@ static rs_status open_file(rs_array *array, const char *file, rs_error *error)
     if (S_ISREG(about.st_mode)) array->file = H5Fopen(file, H5F_ACC_RDONLY, list);
     H5Pclose(list);
     if (array->file > 0) return RS_OK;
-    return rs_invalid(error, "%s: is not an HDF5 file, or is cut short (in MATLAB, save with -v7.3)",
-                      file);
+    return rs_invalid(
+        error, "%s: is not an HDF5 file, or is cut short (in MATLAB, save with -v7.3)", file);
 }
 
 typedef struct {
@@ -111,7 +111,8 @@ static rs_status check_type(const rs_array *array, rs_error *error)
     /* h5py stores booleans as an enumeration. */
     if (kind == H5T_FLOAT || kind == H5T_INTEGER || kind == H5T_ENUM) return RS_OK;
     return rs_invalid(error, "%s: holds %s; save it as an array of real numbers or integers",
-                      array->path, kind == H5T_STRING ? "text" : "values that are not plain numbers");
+                      array->path,
+                      kind == H5T_STRING ? "text" : "values that are not plain numbers");
 }
 
 static rs_status read_shape(rs_array *array, rs_error *error)

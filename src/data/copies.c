@@ -39,6 +39,7 @@ static bool redirect(char **file, const char *copies)
 
 rs_status rs_source_use_copies(rs_source *source, const char *copies, rs_error *error)
 {
-    bool ok = redirect(&source->file, copies) && redirect(&source->test_file, copies) && redirect(&source->y_file, copies) && redirect(&source->test_y_file, copies);
+    bool ok = redirect(&source->file, copies) && redirect(&source->test_file, copies) &&
+              redirect(&source->y_file, copies) && redirect(&source->test_y_file, copies);
     return ok ? RS_OK : rs_no_memory(error);
 }

@@ -229,8 +229,7 @@ rs_status rs_layout_detect(rs_layout *layout, rs_lines *lines, const rs_dialect 
     *layout = (rs_layout){.separator = dialect->separator};
     rs_survey survey = {0};
     rs_status status = RS_OK;
-    if (!layout->separator)
-        status = choose_separator(&survey, lines, &layout->separator, error);
+    if (!layout->separator) status = choose_separator(&survey, lines, &layout->separator, error);
     if (status == RS_OK) status = rs_survey_take(&survey, lines, layout->separator, error);
     if (status == RS_OK) status = check_survey(&survey, lines->path, error);
     if (status == RS_OK) status = place_table(layout, &survey, dialect->header, lines->path, error);

@@ -80,7 +80,10 @@ rs_status rs_lines_open(rs_lines *lines, const char *path, const char *encoding,
         lines->converter = iconv_open("UTF-8", encoding);
         lines->converting = (intptr_t)lines->converter != -1;
         if (!lines->converting)
-            return rs_invalid(error, "%s: encoding is \"%.100s\", which is unknown; `iconv -l` lists the names, such as latin1, cp1252 and UTF-16", path, encoding);
+            return rs_invalid(error,
+                              "%s: encoding is \"%.100s\", which is unknown; `iconv -l` lists the "
+                              "names, such as latin1, cp1252 and UTF-16",
+                              path, encoding);
     }
     rs_status status = refill(lines, error);
     if (status != RS_OK) return status;
@@ -93,7 +96,8 @@ static rs_status refuse_zero(const rs_lines *lines, bool is_last, rs_error *erro
     return rs_invalid(error, "%s:%lld: %s", lines->path, (long long)lines->number + 1,
                       is_last && lines->undecodable
                           ? "holds bytes that are no text in this encoding; check encoding"
-                          : "holds a zero byte, so it is binary or UTF-16; set encoding, or save the table as CSV in UTF-8");
+                          : "holds a zero byte, so it is binary or UTF-16; set encoding, or save "
+                            "the table as CSV in UTF-8");
 }
 
 rs_status rs_lines_next(rs_lines *lines, rs_error *error)

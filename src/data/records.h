@@ -27,10 +27,10 @@ typedef struct {
     rs_fields fields;         /* for an array, only `line` is set: the sample's number */
     double *numbers;          /* the row of an array; NULL for text */
     char (*number_texts)[32]; /* written when they are asked for */
-    bool waiting;           /* `fields` holds a row that is not yet handed out */
-    char decimal;           /* the mark, once it is given or seen */
-    bool decimal_in_doubt;  /* every comma so far could separate thousands */
-    rs_sighting first_mark; /* line 0 if the mark was given */
+    bool waiting;             /* `fields` holds a row that is not yet handed out */
+    char decimal;             /* the mark, once it is given or seen */
+    bool decimal_in_doubt;    /* every comma so far could separate thousands */
+    rs_sighting first_mark;   /* line 0 if the mark was given */
 } rs_records;
 
 /* Finds the layout and the names. `path` must outlive the reader. Close it even if this fails. */

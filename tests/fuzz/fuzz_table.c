@@ -1,0 +1,66 @@
+/* The readers of text tables. The input is a file; a NUL byte and lines of KEY=VALUE may end it. */
+#include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "data/table.h"
+#include "fuzz.h"
+
+#define FOLDER "/proc/self/fd"
+
+/* No path is taken from the input: `test_file` is the table itself. */
+static rs_status set_option(rs_source *source, char *line, const char *path, rs_error *error)
+{
+    const char *key = strsep(&line, "="), *values[8];
+    int count = 0;
+    while (line && count < RS_COUNT(values)) values[count++] = strsep(&line, "=");
+    if (strcasestr(key, "file")) return rs_source_set(source, key, &path, 1, FOLDER, error);
+    return rs_source_set(source, key, values, count, FOLDER, error);
+}
+
+static void check_table(const rs_table *table)
+{
+    const rs_table_shape *shape = &table->shape;
+    int64_t width = shape->inputs + shape->outputs;
+    REQUIRE(shape->rows >= 2 && shape->inputs > 0 && shape->outputs > 0);
+    REQUIRE(*table->name && *table->spec && *table->summary);
+    for (int64_t i = 0; i < width; i++) REQUIRE(table->names[i] != NULL);
+    for (int64_t i = 0; i < shape->rows * width; i++)
+        REQUIRE(isfinite(table->values[i]) ||
+                (isnan(table->values[i]) && shape->impute && i % width < shape->inputs));
+}
+
+static void load(const char *path, char *options)
+{
+    rs_source *source = rs_source_create();
+    rs_error error = {""};
+    REQUIRE(source && rs_source_set(source, "file", &path, 1, FOLDER, &error) == RS_OK);
+    rs_status status = RS_OK;
+    while (status == RS_OK && options && *options)
+        status = set_option(source, strsep(&options, "\n"), path, &error);
+    const char *place = status == RS_OK ? path : "";
+    rs_table table = {0};
+    if (status == RS_OK) status = rs_table_load(&table, source, &error);
+    if (status == RS_OK)
+        check_table(&table);
+    else
+        require_refusal(status, &error, strncmp(error.message, "data ", 5) ? place : "");
+    rs_table_release(&table);
+    rs_source_destroy(source);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (size >= 4 && !memcmp(data, "\x89HDF", 4)) return 0; /* that would fuzz the HDF5 library */
+    const char *start = (const char *)data, *zero = memrchr(data, 0, size);
+    size_t file_size = zero ? (size_t)(zero - start) : size;
+    char *options = zero ? strndup(zero + 1, size - file_size - 1) : NULL, path[64];
+    int file = memfd_create("table", 0);
+    REQUIRE(file >= 0 && write(file, data, file_size) == (ssize_t)file_size);
+    snprintf(path, sizeof path, FOLDER "/%d", file);
+    load(path, options);
+    close(file);
+    free(options);
+    return 0;
+}
