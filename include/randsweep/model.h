@@ -14,8 +14,14 @@ RS_BEGIN_PUBLIC
 /* Start from {0}. Only rank 0's are read. */
 typedef struct {
     const char *results;
-    const char *id; /* names the point; if NULL, `row` does */
-    int64_t row;    /* from 0 */
+
+    /* The point is named by `id`; if that is NULL, by `where` and `best`; if both are, by `row`. */
+    const char *id;
+    const char *where; /* "KEY=VALUE,...": only done points with these values count */
+    const char *best;  /* a metric: the first point of the setting with the best mean is taken */
+    int64_t row;       /* from 0 */
+
+    const char *data; /* where the point's table is now, or NULL; its content must be the same */
     const char *model;
     bool with_data;      /* also store the training and test rows */
     double memory_bytes; /* that a rank may use; 0 for its share of the node's */

@@ -1,5 +1,6 @@
 #include "api/frame.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "api/scan.h"
@@ -66,6 +67,14 @@ void rs_frame_release(rs_frame *frame)
     free(frame->rows);
     free(frame->settings);
     *frame = (rs_frame){0};
+}
+
+void rs_frame_note_gaps(const rs_frame *frame, rs_buffer *notes)
+{
+    if (frame->pending || frame->failed)
+        rs_buffer_printf(notes,
+                         "note: left out %" PRId64 " pending and %" PRId64 " failed points\n",
+                         frame->pending, frame->failed);
 }
 
 int rs_frame_compare(const rs_frame *frame, rs_param_id id, int64_t a, int64_t b)

@@ -3,6 +3,7 @@
 #ifndef RS_API_FRAME_H
 #define RS_API_FRAME_H
 
+#include "base/buffer.h"
 #include "store/reader.h"
 
 typedef struct {
@@ -29,6 +30,9 @@ typedef struct {
 rs_status rs_frame_load(rs_frame *frame, rs_reader *reader, bool all, rs_metric_set metrics,
                         rs_error *error);
 void rs_frame_release(rs_frame *frame);
+
+/* Adds a line if points were left out. */
+void rs_frame_note_gaps(const rs_frame *frame, rs_buffer *notes);
 
 static inline double rs_series_at(const rs_series *series, int64_t point)
 {

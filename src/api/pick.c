@@ -2,7 +2,9 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "api/choose.h"
 #include "api/scan.h"
 #include "base/memory.h"
 #include "data/target.h"
@@ -46,9 +48,12 @@ static rs_status take_texts(const rs_texts *from, rs_point *point, rs_texts *to,
     return RS_OK;
 }
 
-static rs_status load_table(const rs_point *point, rs_catalog *catalog, rs_error *error)
+static rs_status load_table(const rs_point *point, const char *moved, rs_catalog *catalog,
+                            rs_error *error)
 {
     int64_t spec = rs_point_int(point, RS_P_DATA_SPEC), target = rs_point_int(point, RS_P_TARGET);
+    if (spec < 0 && moved)
+        return rs_invalid(error, "--data: the point was fitted to a target, not a table; drop it");
     if (spec < 0)
         return rs_target_check(target < 0 ? "" : catalog->texts.items[target],
                                rs_point_int(point, RS_P_D), error);
@@ -58,7 +63,10 @@ static rs_status load_table(const rs_point *point, rs_catalog *catalog, rs_error
     catalog->tables->spec = spec;
     rs_source *source = NULL;
     rs_status status = rs_source_from_spec(&source, catalog->texts.items[spec], error);
+    if (status == RS_OK && moved) status = rs_source_move(source, moved, error);
     if (status == RS_OK) status = rs_table_load(&catalog->tables->table, source, error);
+    if (status == RS_INVALID && source && !moved && access(rs_source_file(source, 0), F_OK) != 0)
+        rs_error_prefix(error, "if the table has moved, name it with --data: ");
     rs_source_destroy(source);
     return status;
 }
@@ -69,7 +77,10 @@ rs_status rs_pick_point(const rs_model_options *options, rs_record *record, rs_c
     rs_reader *reader = NULL;
     int64_t row = options->row;
     rs_status status = rs_reader_open(&reader, options->results, error);
-    if (status == RS_OK && options->id) status = find_id(reader, options, &row, error);
+    if (status == RS_OK && options->id)
+        status = find_id(reader, options, &row, error);
+    else if (status == RS_OK && (options->where || options->best))
+        status = rs_choose_row(reader, options, &row, error);
     if (status == RS_OK && (row < 0 || row >= rs_reader_count(reader)))
         status = rs_invalid(error, "%s has no row %" PRId64 "; its rows are 0 to %" PRId64,
                             options->results, row, rs_reader_count(reader) - 1);
@@ -77,5 +88,5 @@ rs_status rs_pick_point(const rs_model_options *options, rs_record *record, rs_c
     if (status == RS_OK)
         status = take_texts(rs_reader_texts(reader), &record->point, &catalog->texts, error);
     rs_reader_close(reader);
-    return status == RS_OK ? load_table(&record->point, catalog, error) : status;
+    return status == RS_OK ? load_table(&record->point, options->data, catalog, error) : status;
 }

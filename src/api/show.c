@@ -1,8 +1,6 @@
 /* Statistics of each setting, of each group, or of the best setting in each group. */
 #include "randsweep/results.h"
 
-#include <inttypes.h>
-
 #include "api/best.h"
 #include "api/output.h"
 #include "api/roles.h"
@@ -33,20 +31,14 @@ static rs_status read_request(request *asked, const rs_show_options *options, rs
     if (!options->best) return RS_OK;
     if (asked->by.setting)
         return rs_invalid(error, "--by setting leaves --best nothing to choose from; drop one");
-    if (rs_best_metric(options->best, &asked->best, error) != RS_OK) {
-        rs_error_prefix(error, "--best: ");
-        return RS_INVALID;
-    }
+    if (rs_best_metric(options->best, &asked->best, error) != RS_OK) return RS_INVALID;
     asked->metrics |= RS_METRIC_BIT(asked->best);
     return RS_OK;
 }
 
 static void note_gaps(const request *asked, const rs_frame *frame, rs_buffer *notes)
 {
-    if (frame->pending || frame->failed)
-        rs_buffer_printf(notes,
-                         "note: left out %" PRId64 " pending and %" PRId64 " failed points\n",
-                         frame->pending, frame->failed);
+    rs_frame_note_gaps(frame, notes);
     for (int i = 0; frame->count && i < asked->by.count; i++)
         if (!rs_series_used(&frame->params[asked->by.ids[i]]))
             rs_buffer_printf(notes, "warning: --by %s: no done point uses this key\n",
@@ -115,9 +107,9 @@ static rs_status show_frame(const request *asked, const rs_frame *frame, FILE *o
     rs_buffer notes = {0};
     note_gaps(asked, frame, &notes);
     rs_groups groups;
-    rs_status status = options->best
-                           ? rs_best_choose(&groups, frame, &asked->by, asked->best, &notes, error)
-                           : rs_groups_make(&groups, frame, NULL, &keys, error);
+    rs_status status =
+        options->best ? rs_best_choose(&groups, frame, NULL, &asked->by, asked->best, &notes, error)
+                      : rs_groups_make(&groups, frame, NULL, &keys, error);
     if (options->notes) fputs(rs_buffer_text(&notes), options->notes);
     if (status == RS_OK) status = write_groups(asked, &groups, &keys, out, error);
     rs_groups_release(&groups);

@@ -19,6 +19,30 @@ static const cli_option id_option = {
     .help = "the point with this id",
 };
 
+static const cli_option where_option = {
+    .name = "where",
+    .kind = CLI_TEXT,
+    .field = CLI_FIELD(where),
+    .value = "KEY=VALUE,...",
+    .help = "choose among the done points with these values",
+};
+
+static const cli_option best_option = {
+    .name = "best",
+    .kind = CLI_TEXT,
+    .field = CLI_FIELD(best),
+    .value = "METRIC",
+    .help = "the setting with the best mean over seeds and folds",
+};
+
+static const cli_option data_option = {
+    .name = "data",
+    .kind = CLI_TEXT,
+    .field = CLI_FIELD(data),
+    .value = "MOVED_TABLE",
+    .help = "where the point's table is now",
+};
+
 static const cli_option output_option = {
     .name = "output",
     .letter = 'o',
@@ -38,9 +62,17 @@ static rs_status check(const cli_arguments *arguments, rs_error *error)
 {
     if (arguments->row.given && arguments->id)
         return cli_refuse(error, "randsweep model: --row and --id both name the point; give one");
-    if (!arguments->row.given && !arguments->id)
-        return cli_refuse(error, "randsweep model: name the point with --row I or --id ID; "
-                                 "`randsweep export` lists both");
+    bool named = arguments->row.given || arguments->id,
+         chosen = arguments->where || arguments->best;
+    if (named && chosen)
+        return cli_refuse(
+            error,
+            "randsweep model: --%s names the point, which leaves --%s nothing to choose; give one",
+            arguments->id ? "id" : "row", arguments->best ? "best" : "where");
+    if (!named && !chosen)
+        return cli_refuse(
+            error, "randsweep model: name the point with --row I or --id ID, which `randsweep "
+                   "export` lists, or choose it with --best METRIC or --where KEY=VALUE");
     if (!arguments->output)
         return cli_refuse(error, "randsweep model: name the file to write with -o MODEL");
     return RS_OK;
@@ -51,6 +83,9 @@ static int model(const cli_arguments *arguments, cli_process process)
     rs_model_options options = {
         .results = arguments->operands.items[0],
         .id = arguments->id,
+        .where = arguments->where,
+        .best = arguments->best,
+        .data = arguments->data,
         .row = arguments->row.value,
         .model = arguments->output,
         .with_data = arguments->with_data,
@@ -65,16 +100,18 @@ static int model(const cli_arguments *arguments, cli_process process)
 
 const cli_command cli_model = {
     .name = "model",
-    .usage = "RESULTS (--row I | --id ID) -o MODEL [--with-data]",
+    .usage = "RESULTS (--row I | --id ID | [--where KEY=VALUE,...] [--best METRIC]) -o MODEL",
     .summary = "fit one point again, and save its weights",
     .details = "Fits one point of a results file again, and writes its hidden and output weights\n"
                "to an HDF5 file. `randsweep export` lists the row and id of each point.\n"
+               "--where and --best choose a setting, and fit its lowest seed and fold.\n"
                "Under mpirun, a large point is fitted by a team of ranks.",
-    .example = "randsweep model job.h5 --row 0 -o model.h5",
+    .example = "randsweep model job.h5 --best rmse_loo -o model.h5",
     .operand = "a results file",
     .min_operands = 1,
     .max_operands = 1,
-    .options = {&row_option, &id_option, &output_option, &with_data_option, &cli_memory_option},
+    .options = {&row_option, &id_option, &where_option, &best_option, &output_option,
+                &with_data_option, &data_option, &cli_memory_option},
     .uses_mpi = true,
     .run = model,
 };
