@@ -1,29 +1,149 @@
 #include "data/split.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "base/random.h"
 
-int64_t rs_split_size(const rs_table *table, int64_t fold, rs_part part)
+static int64_t share_of(double fraction, int64_t rows)
 {
-    (void)fold;
-    const rs_table_shape *shape = &table->shape;
-    int64_t test = shape->test_file_rows;
-    if (!test && shape->test_fraction > 0)
-        test = rs_max(1, llround(shape->test_fraction * (double)shape->rows));
-    if (part == RS_VALIDATION) return 0;
-    return part == RS_TEST ? test : shape->rows - test;
+    return fraction > 0 ? rs_max(1, llround(fraction * (double)rows)) : 0;
 }
 
-/* The test rows lead the shuffle, so they do not depend on how many rows train. */
-static void choose_rows(rs_split *split, const rs_table_shape *shape, uint64_t data_seed)
+static int64_t test_size(const rs_table *table, int64_t fold)
 {
-    int64_t pool = shape->rows - shape->test_file_rows, next = 0;
+    const rs_table_shape *shape = &table->shape;
+    if (shape->test_file_rows) return shape->test_file_rows;
+    if (!shape->folds) return share_of(shape->test_fraction, shape->rows);
+    if (!shape->folds_from_column)
+        return shape->rows / shape->folds + (fold <= shape->rows % shape->folds);
+    int64_t count = 0;
+    for (int64_t row = 0; row < shape->rows; row++) count += table->row_folds[row] == fold - 1;
+    return count;
+}
+
+int64_t rs_split_size(const rs_table *table, int64_t fold, rs_part part)
+{
+    int64_t test = test_size(table, fold), rest = table->shape.rows - test;
+    int64_t validation = share_of(table->shape.validation_fraction, rest);
+    return part == RS_TEST ? test : part == RS_VALIDATION ? validation : rest - validation;
+}
+
+int64_t rs_split_class(const rs_table *table, int64_t row)
+{
+    const rs_table_shape *shape = &table->shape;
+    if (!shape->classification) return 0;
+    const double *y = table->values + row * (shape->inputs + shape->outputs) + shape->inputs;
+    int64_t hot = 0;
+    while (hot + 1 < shape->outputs && y[hot] == 0) hot++;
+    return hot;
+}
+
+/* The rows that no part has taken yet, in a random order. */
+typedef struct {
+    const rs_table *table;
+    int64_t *rows, count;
+} deck;
+
+/* The number of rows of each class, followed by as many zeros. The caller frees it. */
+static int64_t *count_classes(const deck *left)
+{
+    int64_t *sizes = rs_alloc(2 * left->table->shape.outputs, sizeof *sizes);
+    for (int64_t i = 0; sizes && i < left->count; i++)
+        sizes[rs_split_class(left->table, left->rows[i])]++;
+    return sizes;
+}
+
+typedef struct {
+    double quantile; /* of the row among those of its class */
+    int64_t position, row;
+} card;
+
+static int by_quantile(const void *left, const void *right)
+{
+    const card *a = left, *b = right;
+    if (a->quantile != b->quantile) return a->quantile < b->quantile ? -1 : 1;
+    return (a->position > b->position) - (a->position < b->position);
+}
+
+/* Spreads each class evenly through the deck, so that any number of leading rows is in proportion.
+ */
+static bool stratify(deck *left)
+{
+    int64_t *sizes = count_classes(left);
+    card *cards = rs_alloc(left->count, sizeof *cards);
+    bool allocated = sizes && cards;
+    if (allocated) {
+        int64_t *seen = sizes + left->table->shape.outputs;
+        for (int64_t i = 0; i < left->count; i++) {
+            int64_t c = rs_split_class(left->table, left->rows[i]);
+            cards[i] = (card){((double)seen[c]++ + 0.5) / (double)sizes[c], i, left->rows[i]};
+        }
+        qsort(cards, left->count, sizeof *cards, by_quantile);
+        for (int64_t i = 0; i < left->count; i++) left->rows[i] = cards[i].row;
+    }
+    free(sizes);
+    free(cards);
+    return allocated;
+}
+
+static bool take_leading(deck *left, int64_t count, int64_t *taken)
+{
+    if (count && left->table->shape.classification && !stratify(left)) return false;
+    memcpy(taken, left->rows, count * sizeof *taken);
+    left->rows += count;
+    left->count -= count;
+    return true;
+}
+
+/* Rows go to the folds in turn, one class after another, so that folds differ by at most one row,
+ * in all and in each class. */
+static bool take_fold(deck *left, int64_t fold, int64_t *taken)
+{
+    const rs_table *table = left->table;
+    int64_t *sizes = count_classes(left), kept = 0;
+    if (!sizes) return false;
+    int64_t *turn = sizes + table->shape.outputs;
+    for (int64_t c = 1; c < table->shape.outputs; c++) turn[c] = turn[c - 1] + sizes[c - 1];
+    for (int64_t i = 0; i < left->count; i++) {
+        int64_t row = left->rows[i];
+        int64_t own = table->shape.folds_from_column
+                          ? table->row_folds[row]
+                          : turn[rs_split_class(table, row)]++ % table->shape.folds;
+        if (own == fold - 1)
+            *taken++ = row;
+        else
+            left->rows[kept++] = row;
+    }
+    left->count = kept;
+    free(sizes);
+    return true;
+}
+
+static bool take_test(deck *left, int64_t fold, int64_t count, int64_t *taken)
+{
+    const rs_table_shape *shape = &left->table->shape;
+    if (!shape->test_file_rows)
+        return shape->folds ? take_fold(left, fold, taken) : take_leading(left, count, taken);
+    for (int64_t i = 0; i < count; i++) taken[i] = left->count + i;
+    return true;
+}
+
+/* Test rows are taken first and training rows last, so no part depends on the size of a later one.
+ */
+static bool choose_rows(rs_split *split, const rs_table *table, uint64_t data_seed, int64_t fold)
+{
+    int64_t pool = table->shape.rows - table->shape.test_file_rows;
+    int64_t *order = rs_alloc(pool, sizeof *order);
+    if (!order) return false;
     rs_shuffle shuffle = rs_shuffle_of(rs_stream_of(data_seed, RS_DRAW_SPLIT), pool);
-    for (int64_t i = 0; i < split->count[RS_TEST]; i++)
-        split->rows[RS_TEST][i] =
-            shape->test_file_rows ? pool + i : rs_shuffle_at(&shuffle, next++);
-    for (int64_t i = 0; i < split->count[RS_TRAIN]; i++)
-        split->rows[RS_TRAIN][i] = rs_shuffle_at(&shuffle, next++);
+    for (int64_t i = 0; i < pool; i++) order[i] = rs_shuffle_at(&shuffle, i);
+    deck left = {table, order, pool};
+    bool chosen = take_test(&left, fold, split->count[RS_TEST], split->rows[RS_TEST]) &&
+                  take_leading(&left, split->count[RS_VALIDATION], split->rows[RS_VALIDATION]) &&
+                  take_leading(&left, split->count[RS_TRAIN], split->rows[RS_TRAIN]);
+    free(order);
+    return chosen;
 }
 
 static const double *train_row(const rs_split *split, const rs_table *table, int64_t i)
@@ -107,6 +227,7 @@ rs_fault rs_split_make(rs_split *split, const rs_table *table, uint64_t data_see
                        int64_t train_rows)
 {
     *split = (rs_split){0};
+    if (table->shape.folds && (fold < 1 || fold > table->shape.folds)) return RS_FAULT_TOO_LARGE;
     if (train_rows > rs_split_size(table, fold, RS_TRAIN)) return RS_FAULT_TOO_LARGE;
     split->x_offset = rs_alloc(table->shape.inputs, sizeof(double));
     split->x_scale = rs_alloc(table->shape.inputs, sizeof(double));
@@ -117,7 +238,7 @@ rs_fault rs_split_make(rs_split *split, const rs_table *table, uint64_t data_see
         split->rows[part] = rs_alloc(split->count[part], sizeof(int64_t));
         allocated = allocated && split->rows[part];
     }
-    if (allocated) choose_rows(split, &table->shape, data_seed);
+    allocated = allocated && choose_rows(split, table, data_seed, fold);
     rs_fault fault = allocated ? fit_scaling(split, table) : RS_FAULT_NO_MEMORY;
     if (fault != RS_FAULT_NONE) rs_split_release(split);
     return fault;

@@ -1,4 +1,4 @@
-/* Which rows of a table train and which test, and the scaling fitted on the training rows. */
+/* Which rows of a table train, validate and test, and what is fitted on the training rows. */
 #ifndef RS_DATA_SPLIT_H
 #define RS_DATA_SPLIT_H
 
@@ -22,12 +22,16 @@ static inline double rs_split_input(const rs_split *split, const double *row, in
     return isnan(row[d]) ? split->x_fill[d] : row[d];
 }
 
-/* The size of a part when all training rows are used. It does not depend on the seed. `fold` is
- * -1 for a table without folds. */
+/* The size of a part when all training rows are used. It does not depend on the seed. `fold` counts
+ * from 1, and is -1 for a table without folds. */
 int64_t rs_split_size(const rs_table *table, int64_t fold, rs_part part);
 
+/* The index of a row's class; 0 in regression. */
+int64_t rs_split_class(const rs_table *table, int64_t row);
+
 /* Trains on the first `train_rows` of a seeded shuffle of the training rows, and fits stand-ins
- * and scaling on those alone. Uses only what a worker knows of the table. */
+ * and scaling on those alone. In classification, every part is stratified. Uses only what a worker
+ * knows of the table. */
 rs_fault rs_split_make(rs_split *split, const rs_table *table, uint64_t data_seed, int64_t fold,
                        int64_t train_rows);
 void rs_split_release(rs_split *split);

@@ -5,7 +5,7 @@
 enum { TILE_COLUMNS = 64 };
 
 /* What is summed over the rows, for each solution. */
-enum { SQUARED_ERROR, SQUARED_BASELINE, SUM_COUNT };
+enum { SQUARED_ERROR, SQUARED_BASELINE, CLASSED_RIGHT, SUM_COUNT };
 
 typedef struct {
     rs_setup *setup;
@@ -17,11 +17,11 @@ typedef struct {
 } pass;
 
 static const struct {
-    rs_metric_id rmse;
+    rs_metric_id rmse, accuracy;
 } metrics[RS_PART_COUNT] = {
-    [RS_TRAIN] = {RS_R_RMSE_TRAIN},
-    [RS_VALIDATION] = {RS_R_RMSE_VAL},
-    [RS_TEST] = {RS_R_RMSE_TEST},
+    [RS_TRAIN] = {RS_R_RMSE_TRAIN, RS_R_ACCURACY_TRAIN},
+    [RS_VALIDATION] = {RS_R_RMSE_VAL, RS_R_ACCURACY_VAL},
+    [RS_TEST] = {RS_R_RMSE_TEST, RS_R_ACCURACY_TEST},
 };
 
 /* Widths ascend, so the solutions that reach a column of H are the last few. */
@@ -54,6 +54,41 @@ static int64_t rows_of(const pass *p, const rs_solution *solution, rs_part part)
     return part == RS_TRAIN ? solution->rows : p->setup->samples.count[part];
 }
 
+static bool classifies(const pass *p)
+{
+    const rs_table *table = p->setup->samples.table;
+    return table && table->shape.classification;
+}
+
+/* The largest output names the class, and the first wins a tie. */
+static int64_t count_right(const pass *p, int64_t s, const int64_t *classes, int64_t rows)
+{
+    const double *offset = p->setup->y_offset + p->solutions[s]->response * p->outputs;
+    rs_matrix predicted = rs_columns(p->predicted, s * p->outputs, p->outputs);
+    int64_t right = 0;
+    for (int64_t i = 0; i < rows; i++) {
+        int64_t best = 0;
+        for (int64_t o = 1; o < p->outputs; o++)
+            if (*rs_at(predicted, i, o) + offset[o] > *rs_at(predicted, i, best) + offset[best])
+                best = o;
+        right += best == classes[i];
+    }
+    return right;
+}
+
+/* The classes are the table's, which noise on the targets does not change. */
+static void classify_tile(const pass *p, rs_part part, int64_t first, int64_t count)
+{
+    const rs_samples *samples = &p->setup->samples;
+    int64_t classes[RS_TILE_ROWS];
+    for (int64_t i = 0; i < count; i++)
+        classes[i] = rs_split_class(samples->table, samples->split.rows[part][first + i]);
+    for (int64_t s = 0; s < p->count; s++) {
+        int64_t rows = rs_min(count, rows_of(p, p->solutions[s], part) - first);
+        p->sums[s * SUM_COUNT + CLASSED_RIGHT] += (double)count_right(p, s, classes, rows);
+    }
+}
+
 static void score_tile(const pass *p, rs_part part, int64_t first, int64_t count)
 {
     rs_matrix y = rs_setup_targets(p->setup, part, first, count);
@@ -71,6 +106,7 @@ static void score_tile(const pass *p, rs_part part, int64_t first, int64_t count
             sums[SQUARED_BASELINE] += squared_distance(wanted, solution->train_mean[o], NULL, rows);
         }
     }
+    if (classifies(p)) classify_tile(p, part, first, count);
 }
 
 static void record(const pass *p, rs_part part)
@@ -78,8 +114,9 @@ static void record(const pass *p, rs_part part)
     for (int64_t s = 0; s < p->count; s++) {
         rs_result *result = &p->solutions[s]->result;
         const double *sums = p->sums + s * SUM_COUNT;
-        double terms = (double)rows_of(p, p->solutions[s], part) * (double)p->outputs;
+        double rows = (double)rows_of(p, p->solutions[s], part), terms = rows * (double)p->outputs;
         result->value[metrics[part].rmse] = sqrt(sums[SQUARED_ERROR] / terms);
+        if (classifies(p)) result->value[metrics[part].accuracy] = sums[CLASSED_RIGHT] / rows;
         if (part == RS_TEST)
             result->value[RS_R_RMSE_BASELINE] = sqrt(sums[SQUARED_BASELINE] / terms);
         if (!isfinite(sums[SQUARED_BASELINE]))

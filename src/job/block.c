@@ -1,5 +1,7 @@
 #include "job/block.h"
 
+#include <stdio.h>
+
 #include "base/memory.h"
 #include "data/target.h"
 
@@ -26,12 +28,20 @@ static rs_status check_rows(const rs_job_block *block, rs_error *error)
 {
     const rs_axis *axis = find_axis(block, RS_P_N);
     double rows = block->base.value[RS_P_N];
+    char where[32] = "";
+    if (block->table->shape.folds)
+        snprintf(where, sizeof where, " in fold %.0f", block->base.value[RS_P_FOLD]);
+    if (rows < 1)
+        return rs_node_invalid(block->node, error,
+                               "the table \"%s\" has no training row left%s; hold fewer rows out",
+                               block->table->name, where);
     for (int64_t i = 0; axis && i < axis->count; i++)
         if (axis->values[i] > rows)
-            return rs_node_invalid(axis->node, error,
-                                   "N is %.0f, but the table \"%s\" has %.0f training rows; lower "
-                                   "N, or leave it out to use them all",
-                                   axis->values[i], block->table->name, rows);
+            return rs_node_invalid(
+                axis->node, error,
+                "N is %.0f, but the table \"%s\" has %.0f training rows%s; lower "
+                "N, or leave it out to use them all",
+                axis->values[i], block->table->name, rows, where);
     return RS_OK;
 }
 
@@ -109,6 +119,8 @@ void rs_block_defaults(const rs_job_block *block, const rs_point *point, rs_poin
     value[RS_P_INIT] = rs_params[RS_P_INIT].fallback;
     value[RS_P_DATA_SEED] = point->value[RS_P_SEED];
     value[RS_P_NEIGHBOURS] = default_neighbours(point);
+    /* An N that is all rows of one fold need not be all of the next, yet the setting is one. */
+    if (!isnan(point->value[RS_P_FOLD]) && find_axis(block, RS_P_N)) value[RS_P_N] = NAN;
     if (!isnan(point->value[RS_P_M_RATIO])) value[RS_P_M] = point->value[RS_P_M];
 }
 

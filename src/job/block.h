@@ -1,5 +1,6 @@
-/* A block is the part of a case with one target or table and one initialiser, and with or without
- * a polynomial. Its points all use the same parameters, so it is a plain product of axes. */
+/* A block is the part of a case with one target or table, one fold and one initialiser, and with or
+ * without a polynomial. Its points all use the same parameters, so it is a plain product of axes.
+ */
 #ifndef RS_JOB_BLOCK_H
 #define RS_JOB_BLOCK_H
 

@@ -10,6 +10,7 @@
 /* One value of each parameter that decides which others are used. */
 typedef struct {
     double source; /* a value of `target` or of `data` */
+    int64_t fold;  /* from 1, or 0 */
     int init;
     bool polynomial;
 } selection;
@@ -106,6 +107,7 @@ static rs_status make_block(rs_job_block *block, const rs_case *keys, selection 
     value[RS_P_INIT] = chosen.init;
     value[RS_P_CENTER_Y] = uses.table;
     if (is_used(RS_P_ANCHOR, uses)) value[RS_P_ANCHOR] = init->default_anchor;
+    if (chosen.fold) value[RS_P_FOLD] = (double)chosen.fold;
     if (!targets) return take_table(block, (int64_t)chosen.source, catalog, error);
     block->target = targets->node;
     value[RS_P_TARGET] = chosen.source;
@@ -117,7 +119,7 @@ static rs_status add_block(rs_job_blocks *blocks, const rs_case *keys, selection
 {
     if (blocks->count == RS_MAX_BLOCKS)
         return rs_node_invalid(keys->node, error,
-                               "more than %d combinations of case, target or table, and init; "
+                               "more than %d combinations of case, target or table, fold and init; "
                                "use lists in place of cases, or split the job",
                                RS_MAX_BLOCKS);
     if (!rs_reserve(&blocks->items, &blocks->capacity, blocks->count + 1, sizeof *blocks->items))
@@ -138,6 +140,18 @@ static rs_status add_polynomials(rs_job_blocks *blocks, const rs_case *keys, sel
     return status;
 }
 
+/* Folds differ in N and N_test, so each has blocks of its own. */
+static rs_status add_folds(rs_job_blocks *blocks, const rs_case *keys, selection chosen,
+                           rs_catalog *catalog, rs_error *error)
+{
+    int64_t folds =
+        keys->axis[RS_P_DATA] ? catalog->tables[(int64_t)chosen.source].table.shape.folds : 0;
+    rs_status status = RS_OK;
+    for (chosen.fold = folds > 0; chosen.fold <= folds && status == RS_OK; chosen.fold++)
+        status = add_polynomials(blocks, keys, chosen, catalog, error);
+    return status;
+}
+
 /* Selectors are words and texts, so each of their ranges is one value. */
 static rs_status split_case(rs_job_blocks *blocks, const rs_case *keys, rs_tables *tables,
                             rs_error *error)
@@ -149,7 +163,7 @@ static rs_status split_case(rs_job_blocks *blocks, const rs_case *keys, rs_table
         for (int64_t i = 0; i < (inits ? inits->range_count : 1) && status == RS_OK; i++) {
             double init = inits ? inits->ranges[i].from : rs_params[RS_P_INIT].fallback;
             selection chosen = {.source = sources->ranges[s].from, .init = (int)init};
-            status = add_polynomials(blocks, keys, chosen, tables->catalog, error);
+            status = add_folds(blocks, keys, chosen, tables->catalog, error);
         }
     }
     return status;
