@@ -24,7 +24,7 @@ static int64_t test_size(const rs_table *table, int64_t fold)
 
 int64_t rs_split_size(const rs_table *table, int64_t fold, rs_part part)
 {
-    int64_t test = test_size(table, fold), rest = table->shape.rows - test;
+    int64_t test = test_size(table, rs_max(fold, 1)), rest = table->shape.rows - test;
     int64_t validation = share_of(table->shape.validation_fraction, rest);
     return part == RS_TEST ? test : part == RS_VALIDATION ? validation : rest - validation;
 }
@@ -227,7 +227,8 @@ rs_fault rs_split_make(rs_split *split, const rs_table *table, uint64_t data_see
                        int64_t train_rows)
 {
     *split = (rs_split){0};
-    if (table->shape.folds && (fold < 1 || fold > table->shape.folds)) return RS_FAULT_TOO_LARGE;
+    fold = rs_max(fold, 1);
+    if (fold > rs_max(table->shape.folds, 1)) return RS_FAULT_TOO_LARGE;
     if (train_rows > rs_split_size(table, fold, RS_TRAIN)) return RS_FAULT_TOO_LARGE;
     split->x_offset = rs_alloc(table->shape.inputs, sizeof(double));
     split->x_scale = rs_alloc(table->shape.inputs, sizeof(double));

@@ -23,7 +23,7 @@ static inline double rs_split_input(const rs_split *split, const double *row, in
 }
 
 /* The size of a part when all training rows are used. It does not depend on the seed. `fold` counts
- * from 1, and is -1 for a table without folds. */
+ * from 1, and anything lower stands for the first, or for none. */
 int64_t rs_split_size(const rs_table *table, int64_t fold, rs_part part);
 
 /* The index of a row's class; 0 in regression. */
