@@ -9,6 +9,7 @@ import subprocess
 
 import numpy as np
 import pytest
+
 from support import DONE, LAUNCHER_ENVIRONMENT, MPIEXEC, PROGRAM, ROOT, Results, sweep, write_job
 
 BUILD = PROGRAM.parent
@@ -204,8 +205,12 @@ def test_the_package_names_what_it_needs(package, from_package):
     needed = set(re.findall(r"\(NEEDED\).*\[(.*)\]", dynamic))
     assert len(needed) > 5
     owners = call("dpkg-query", "--search", *(f"*/{name}" for name in needed)).splitlines()
+    # A dependency such as libopenblas0 stands for a variant, such as libopenblas0-pthread.
+    variants = [re.sub("-(pthread|openmp|serial):", ":", line) for line in owners]
     for name in needed:
-        assert depends & {line.split(":")[0] for line in owners if line.endswith(f"/{name}")}, name
+        assert depends & {line.split(":")[0] for line in variants if line.endswith(f"/{name}")}, (
+            name
+        )
 
 
 def test_jobs_and_scripts_are_installed(installed):
@@ -214,7 +219,7 @@ def test_jobs_and_scripts_are_installed(installed):
         assert names == sorted(os.listdir(ROOT / folder))
 
 
-@pytest.mark.parametrize("compiler, language", [("cc", "c"), ("c++", "c++")])
+@pytest.mark.parametrize(("compiler", "language"), [("cc", "c"), ("c++", "c++")])
 def test_each_header_compiles_alone(installed, compiler, language):
     need(compiler)
     flags = [*STRICT, f"-std={language}11", *pkg_config(installed, "--cflags")]
@@ -241,7 +246,7 @@ def listed(*arguments):
 
 
 def options_of(command):
-    return re.findall(r"^  (?:   | -\w,) (--[\w-]+)", call(PROGRAM, "help", command), re.M)
+    return re.findall(r"^ +(?:-\w, )?(--[\w-]+)", call(PROGRAM, "help", command), re.M)
 
 
 def test_the_man_page_holds_every_command_option_and_key(installed):
@@ -279,7 +284,7 @@ def test_completion_offers_every_command_option_and_key(installed):
 
 
 @pytest.mark.parametrize(
-    "line, offered",
+    ("line", "offered"),
     [
         ("help k", ["keys"]),
         ("run job.yaml --solver s", ["scalapack"]),
