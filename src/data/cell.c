@@ -119,12 +119,18 @@ bool rs_cell_is_grouped(const char *text)
     return !*at;
 }
 
-static rs_cell_kind classify(const char *text)
+bool rs_cell_is_missing(const char *text)
 {
     static const char *const missing[] = {"",     "?",    "-",   ".",    "NA",   "N/A",
                                           "#N/A", "<NA>", "NaN", "-NaN", "null", "None"};
-    for (int i = 0; i < RS_COUNT(missing); i++)
-        if (!strcasecmp(text, missing[i])) return RS_CELL_MISSING;
+    for (int i = 0; !is_digit(*text) && i < RS_COUNT(missing); i++)
+        if (!strcasecmp(text, missing[i])) return true;
+    return false;
+}
+
+static rs_cell_kind classify(const char *text)
+{
+    if (rs_cell_is_missing(text)) return RS_CELL_MISSING;
     const char *word = text + (*text == '-' || *text == '+');
     if (!strcasecmp(word, "inf") || !strcasecmp(word, "infinity")) return RS_CELL_INFINITE;
     return rs_cell_is_grouped(text) ? RS_CELL_GROUPED : RS_CELL_WORD;
@@ -136,4 +142,27 @@ rs_cell rs_cell_parse(const char *text)
     if (!read_number(text, &cell)) return (rs_cell){.kind = classify(text)};
     if (!isfinite(cell.value)) cell.kind = RS_CELL_INFINITE;
     return cell;
+}
+
+bool rs_cell_is_amount(const char *text)
+{
+    static const char *const signs[] = {"%", "$", "\xE2\x82\xAC", "\xC2\xA3", "\xC2\xA5"};
+    for (int i = 0; i < RS_COUNT(signs); i++) {
+        const char *sign = strstr(text, signs[i]);
+        if (!sign) continue;
+        const char *rest = sign + strlen(signs[i]), *figures = "0123456789+-., ";
+        return text + strspn(text, figures) == sign && !rest[strspn(rest, figures)] &&
+               strpbrk(text, "0123456789");
+    }
+    return false;
+}
+
+rs_excerpt rs_cell_excerpt(const char *text)
+{
+    rs_excerpt excerpt;
+    size_t size = strcspn(text, "\n");
+    if (size > 40) size = 40;
+    while (size && (text[size] & 0xC0) == 0x80) size--; /* not in the middle of a letter */
+    snprintf(excerpt.text, sizeof excerpt.text, "%.*s%s", (int)size, text, text[size] ? "..." : "");
+    return excerpt;
 }

@@ -21,6 +21,18 @@ typedef struct {
 /* Takes either a point or a comma as the decimal mark, whatever the locale. */
 rs_cell rs_cell_parse(const char *text);
 
+bool rs_cell_is_missing(const char *text);
+
+/* Whether the text is a number with a currency or percent sign. */
+bool rs_cell_is_amount(const char *text);
+
+typedef struct {
+    char text[48];
+} rs_excerpt;
+
+/* The start of the text, for a message. */
+rs_excerpt rs_cell_excerpt(const char *text);
+
 /* Whether the text also reads as digits in groups of three, as 1,234 does. */
 bool rs_cell_is_grouped(const char *text);
 

@@ -4,9 +4,9 @@
 
 #include "base/memory.h"
 
-typedef enum { UNUSED, INPUT, TARGET, DROPPED } role;
+typedef enum { UNUSED, INPUT, TARGET, FOLD, DROPPED } role;
 
-static const char *const role_keys[] = {[INPUT] = "x", [TARGET] = "y", [DROPPED] = "drop"};
+static const char *const role_keys[] = {[INPUT] = "x", [TARGET] = "y", [FOLD] = "fold_column", [DROPPED] = "drop"};
 
 /* Gives the listed columns their role, and writes them to `found`. */
 static rs_status assign(role *roles, const rs_columns *columns, const rs_selectors *list,
@@ -35,7 +35,7 @@ static rs_status default_target(role *roles, const rs_columns *columns, int64_t 
                                 rs_error *error)
 {
     int64_t last = columns->count - 1;
-    while (last >= 0 && roles[last] == DROPPED) last--;
+    while (last >= 0 && (roles[last] == DROPPED || roles[last] == FOLD)) last--;
     if (last < 0) return rs_invalid(error, "%s: drop leaves no columns; drop fewer", columns->path);
     if (roles[last] == INPUT)
         return rs_invalid(error,
@@ -46,21 +46,50 @@ static rs_status default_target(role *roles, const rs_columns *columns, int64_t 
     return RS_OK;
 }
 
-static rs_status choose(rs_selection *selection, role *roles, int64_t *targets,
-                        const rs_columns *columns, const rs_source *source, rs_error *error)
+static rs_status choose_targets(role *roles, const rs_records *records, const rs_source *source,
+                                int64_t *targets, int64_t *count, rs_error *error)
 {
+    const rs_columns *columns = &records->columns;
+    *count = source->y.count;
+    if (*count) return assign(roles, columns, &source->y, TARGET, targets, error);
+    bool declared = false;
+    for (int64_t i = 0; i < columns->count; i++) {
+        if (rs_records_declared(records, i).role != RS_ROLE_TARGET) continue;
+        declared = true;
+        if (roles[i] != UNUSED) continue;
+        roles[i] = TARGET;
+        targets[(*count)++] = i;
+    }
+    if (*count) return RS_OK;
+    if (declared)
+        return rs_invalid(error, "%s: the file's own target is put to another use; set y",
+                          columns->path);
+    *count = 1;
+    return default_target(roles, columns, targets, error);
+}
+
+static rs_status choose(rs_selection *selection, role *roles, int64_t *targets,
+                        const rs_records *records, const rs_source *source, rs_error *error)
+{
+    const rs_columns *columns = &records->columns;
+    int64_t fold = -1;
     rs_status status = assign(roles, columns, &source->drop, DROPPED, NULL, error);
+    if (status == RS_OK) status = assign(roles, columns, &source->fold_column, FOLD, &fold, error);
     if (status == RS_OK)
         status = assign(roles, columns, &source->x, INPUT, selection->columns, error);
     if (status == RS_OK)
-        status = source->y.count ? assign(roles, columns, &source->y, TARGET, targets, error)
-                                 : default_target(roles, columns, targets, error);
+        status = choose_targets(roles, records, source, targets, &selection->outputs, error);
     if (status != RS_OK) return status;
 
     selection->inputs = source->x.count;
-    for (int64_t i = 0; i < columns->count && !source->x.count; i++)
-        if (roles[i] == UNUSED) selection->columns[selection->inputs++] = i;
+    for (int64_t i = 0; i < columns->count && !source->x.count; i++) {
+        rs_declared_role declared = rs_records_declared(records, i).role;
+        if (roles[i] == UNUSED && (declared == RS_ROLE_UNSAID || declared == RS_ROLE_INPUT))
+            selection->columns[selection->inputs++] = i;
+    }
     memcpy(selection->columns + selection->inputs, targets, selection->outputs * sizeof *targets);
+    selection->count = selection->inputs + selection->outputs;
+    if (fold >= 0) selection->columns[selection->count++] = fold;
     if (selection->inputs) return RS_OK;
     return rs_invalid(error, "%s: no inputs besides the target; %s", columns->path,
                       columns->count > 1 ? "drop fewer columns"
@@ -76,23 +105,23 @@ static rs_status check_names(const rs_selection *selection, const rs_columns *co
         int64_t column = selection->columns[i];
         if (!rs_is_utf8(columns->names[column]))
             return rs_invalid(error,
-                              "%s:%lld: the name of column %lld is not UTF-8 text; save the file "
-                              "as UTF-8",
+                              "%s:%lld: the name of column %lld is not UTF-8 text; set encoding, "
+                              "or save the file as UTF-8",
                               columns->path, (long long)columns->line, (long long)column + 1);
         status = rs_columns_named(columns, columns->names[column], &column, error);
     }
     return status;
 }
 
-rs_status rs_selection_make(rs_selection *selection, const rs_columns *columns,
+rs_status rs_selection_make(rs_selection *selection, const rs_records *records,
                             const rs_source *source, rs_error *error)
 {
-    *selection = (rs_selection){.outputs = rs_max(1, source->y.count),
-                                .columns = rs_alloc(columns->count, sizeof(int64_t))};
+    const rs_columns *columns = &records->columns;
+    *selection = (rs_selection){.columns = rs_alloc(columns->count, sizeof(int64_t))};
     role *roles = rs_alloc(columns->count, sizeof *roles);
-    int64_t *targets = rs_alloc(selection->outputs, sizeof *targets);
+    int64_t *targets = rs_alloc(columns->count, sizeof *targets);
     rs_status status = selection->columns && roles && targets
-                           ? choose(selection, roles, targets, columns, source, error)
+                           ? choose(selection, roles, targets, records, source, error)
                            : rs_no_memory(error);
     if (status == RS_OK && columns->names) status = check_names(selection, columns, error);
     free(roles);
@@ -123,7 +152,7 @@ rs_status rs_selection_match(rs_selection *matched, const rs_columns *other,
                              const rs_selection *selection, const rs_columns *columns,
                              rs_error *error)
 {
-    int64_t count = selection->inputs + selection->outputs;
+    int64_t count = selection->count;
     *matched = *selection;
     matched->columns = rs_alloc(count, sizeof(int64_t));
     if (!matched->columns) return rs_no_memory(error);

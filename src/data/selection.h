@@ -6,11 +6,12 @@
 
 typedef struct {
     int64_t inputs, outputs;
-    int64_t *columns; /* inputs first */
+    int64_t count; /* of both, and of the fold column if there is one */
+    int64_t *columns; /* in that order */
 } rs_selection;
 
-/* Applies `y`, `x` and `drop`. Release the selection even if either of these fails. */
-rs_status rs_selection_make(rs_selection *selection, const rs_columns *columns,
+/* Applies `y`, `x`, `drop` and `fold_column`, and then the roles that the file declares. Release the selection even if either of these fails. */
+rs_status rs_selection_make(rs_selection *selection, const rs_records *records,
                             const rs_source *source, rs_error *error);
 
 /* The same columns in another file: by name if both have a header, else by position. */

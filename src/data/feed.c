@@ -1,0 +1,197 @@
+#include "data/feed.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/words.h"
+#include "data/tally.h"
+
+struct rs_feed {
+    const rs_schema *schema;
+    bool allow_missing, ended;
+    rs_records records;
+    int64_t *columns;  /* of each input */
+    rs_levels *levels; /* of each input */
+};
+
+static rs_status refuse_absent(const rs_columns *columns, const char *name, rs_error *error)
+{
+    rs_closest closest = {.word = name};
+    for (int64_t i = 0; i < columns->count; i++) rs_closest_offer(&closest, columns->names[i]);
+    rs_buffer advice = {0};
+    if (closest.best) rs_buffer_printf(&advice, ", or rename \"%.100s\" if that is it", closest.best);
+    rs_error_set(error, "%s:%lld: has no column \"%.100s\", which is an input of the model; add it%s",
+                 columns->path, (long long)columns->line, name, rs_buffer_text(&advice));
+    rs_buffer_release(&advice);
+    return RS_INVALID;
+}
+
+static rs_status match_names(rs_feed *feed, rs_error *error)
+{
+    const rs_schema *schema = feed->schema;
+    const rs_columns *columns = &feed->records.columns;
+    rs_texts names = {0};
+    rs_status status = RS_OK;
+    for (int64_t i = 0; status == RS_OK && i < schema->inputs + schema->targets; i++)
+        if (rs_texts_add(&names, schema->variables[i].name, SIZE_MAX) < 0) status = rs_no_memory(error);
+    for (int64_t i = 0; status == RS_OK && i < schema->inputs; i++) {
+        const rs_variable *input = &schema->variables[i];
+        int64_t column = -1;
+        if (*input->name)
+            status = rs_columns_named(columns, input->name, &column, error);
+        else if (input->position < columns->count && !*columns->names[input->position])
+            column = input->position;
+        /* Where the model knows both "t" and "T", one must not stand in for the other. */
+        if (column >= 0 && strcmp(columns->names[column], input->name) != 0 &&
+            rs_texts_find(&names, columns->names[column], SIZE_MAX) >= 0)
+            column = -1;
+        if (status == RS_OK && column < 0) status = refuse_absent(columns, input->name, error);
+        feed->columns[i] = column;
+    }
+    rs_texts_release(&names);
+    return status;
+}
+
+/* Columns that are there keep the order that they had. */
+static rs_status match_positions(rs_feed *feed, rs_error *error)
+{
+    const rs_schema *schema = feed->schema;
+    const rs_columns *columns = &feed->records.columns;
+    int64_t whole = schema->file_columns, count = columns->count;
+    bool has_target = false;
+    for (int64_t i = 0; i < count; i++)
+        has_target = has_target || rs_records_declared(&feed->records, i).role == RS_ROLE_TARGET;
+    if (count != whole && (has_target || (count != whole - schema->targets && count != schema->inputs)))
+        return rs_invalid(error,
+                          "%s: has %lld columns, which cannot be matched by name; give the %lld columns that the model was fitted on, or its %lld inputs alone, in the same order",
+                          columns->path, (long long)count, (long long)whole, (long long)schema->inputs);
+
+    int64_t *present = rs_alloc(whole, sizeof *present);
+    if (!present) return rs_no_memory(error);
+    for (int64_t i = 0; i < whole; i++) present[i] = count > schema->inputs;
+    for (int64_t i = 0; i < schema->inputs + schema->targets; i++)
+        present[schema->variables[i].position] = i < schema->inputs || count == whole;
+    for (int64_t i = 1; i < whole; i++) present[i] += present[i - 1];
+    for (int64_t i = 0; i < schema->inputs; i++)
+        feed->columns[i] = present[schema->variables[i].position] - 1;
+    free(present);
+    return RS_OK;
+}
+
+static rs_status match(rs_feed *feed, rs_error *error)
+{
+    const rs_columns *columns = &feed->records.columns;
+    bool named = false;
+    for (int64_t i = 0; i < feed->schema->inputs; i++)
+        named = named || *feed->schema->variables[i].name;
+    if (!named || !columns->names) return match_positions(feed, error);
+    rs_status status = match_names(feed, error);
+    if (status != RS_INVALID || !columns->tentative) return status;
+
+    /* A comment that names none of the inputs is prose. */
+    for (int64_t i = 0; i < feed->schema->inputs; i++) {
+        int64_t column;
+        rs_error unused;
+        if (rs_columns_named(columns, feed->schema->variables[i].name, &column, &unused) != RS_OK || column >= 0)
+            return status;
+    }
+    return match_positions(feed, error);
+}
+
+/* A schema may come from a damaged model file. */
+static rs_status learn_schema(rs_feed *feed, rs_error *error)
+{
+    const rs_schema *schema = feed->schema;
+    rs_map positions = {0};
+    bool sound = schema->file_columns <= RS_MOST_COLUMNS, allocated = true;
+    for (int64_t i = 0; sound && allocated && i < schema->inputs + schema->targets; i++) {
+        const rs_variable *variable = &schema->variables[i];
+        int64_t first = rs_map_add(&positions, variable->position, i);
+        allocated = first >= 0;
+        sound = first == i && variable->position >= 0 && variable->position < schema->file_columns;
+        for (int64_t j = 0; sound && allocated && i < schema->inputs && j < variable->levels.count; j++) {
+            sound = rs_levels_find(&feed->levels[i], variable->levels.items[j]) < 0;
+            allocated = rs_levels_add(&feed->levels[i], variable->levels.items[j]) >= 0;
+        }
+    }
+    rs_map_release(&positions);
+    if (!allocated) return rs_no_memory(error);
+    return sound ? RS_OK : rs_invalid(error, "the model's list of columns is damaged; make it again with \"randsweep model\"");
+}
+
+rs_status rs_feed_open(rs_feed **feed, const rs_schema *schema, const rs_source *source,
+                       rs_error *error)
+{
+    rs_feed *made = *feed = rs_alloc(1, sizeof **feed);
+    if (!made) return rs_no_memory(error);
+    made->schema = schema;
+    made->allow_missing = source->missing != RS_MISSING_ERROR;
+    made->columns = rs_alloc(schema->inputs, sizeof *made->columns);
+    made->levels = rs_alloc(schema->inputs, sizeof *made->levels);
+    if (!made->columns || !made->levels) return rs_no_memory(error);
+    rs_status status = learn_schema(made, error);
+    if (status == RS_OK) status = rs_records_open(&made->records, source->file, &source->dialect, error);
+    return status == RS_OK ? match(made, error) : status;
+}
+
+static rs_status read_value(rs_feed *feed, int64_t input, double *value, rs_error *error)
+{
+    rs_records *records = &feed->records;
+    const rs_levels *levels = &feed->levels[input];
+    int64_t column = feed->columns[input];
+    if (!levels->names.count) {
+        rs_status status = rs_records_numbers(records, &column, 1, value, error);
+        if (status != RS_INVALID) return status;
+    }
+    const char *text = rs_records_text(records, column);
+    int64_t level = rs_levels_find(levels, text);
+    *value = level < 0 ? NAN : (double)level;
+    if (level >= 0) return RS_OK;
+
+    if (levels->names.count ? rs_level_is_missing(text) : rs_cell_is_missing(text)) {
+        if (feed->allow_missing) return RS_OK;
+        rs_error_set(error, "a missing value; fill it in, or fit the model with missing: mean");
+    } else if (levels->names.count) {
+        rs_buffer known = {0};
+        rs_levels_list(&levels->names, &known);
+        rs_error_set(error, "which is not among the model's levels (%s); correct it, or remove the row", rs_buffer_text(&known));
+        rs_buffer_release(&known);
+    } else if (rs_cell_parse(text).kind == RS_CELL_WORD) {
+        rs_error_set(error, "which is not a number; correct it, or remove the row");
+    } else {
+        return RS_INVALID; /* as rs_records_numbers explained */
+    }
+    return rs_place_refuse(rs_place_of(records, column), error);
+}
+
+rs_status rs_feed_read(rs_feed *feed, double *rows, int64_t capacity, int64_t *count,
+                       rs_error *error)
+{
+    for (*count = 0; *count < capacity && !feed->ended; ++*count) {
+        bool found;
+        rs_status status = rs_records_next(&feed->records, &found, error);
+        if (status != RS_OK) return status;
+        feed->ended = !found;
+        if (!found) break;
+        for (int64_t i = 0; i < feed->schema->inputs; i++) {
+            double value;
+            status = read_value(feed, i, &value, error);
+            if (status != RS_OK) return status;
+            rs_variable_encode(&feed->schema->variables[i], value, rows);
+            rows += rs_variable_width(&feed->schema->variables[i]);
+        }
+    }
+    return RS_OK;
+}
+
+void rs_feed_close(rs_feed *feed)
+{
+    if (!feed) return;
+    for (int64_t i = 0; feed->levels && i < feed->schema->inputs; i++)
+        rs_levels_release(&feed->levels[i]);
+    free(feed->levels);
+    free(feed->columns);
+    rs_records_close(&feed->records);
+    free(feed);
+}

@@ -1,0 +1,149 @@
+#include "data/intake.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+static rs_use use_of(const rs_selection *selection, const rs_source *source, int64_t index)
+{
+    if (index < selection->inputs) return RS_USE_INPUT;
+    if (index == selection->inputs + selection->outputs) return RS_USE_FOLD;
+    return source->classification ? RS_USE_CLASS : RS_USE_TARGET;
+}
+
+static rs_status start_tallies(rs_intake *intake, const rs_source *source, rs_error *error)
+{
+    const rs_selection *selection = &intake->selection;
+    const rs_columns *columns = &intake->records.columns;
+    if (source->classification && selection->outputs > 1)
+        return rs_invalid(error, "%s: has %lld targets, but classification takes one column of classes; name it with y",
+                          columns->path, (long long)selection->outputs);
+    intake->tallies = rs_alloc(selection->count, sizeof *intake->tallies);
+    bool *listed = rs_alloc(columns->count, sizeof *listed);
+    rs_status status = intake->tallies && listed ? RS_OK : rs_no_memory(error);
+    for (int i = 0; status == RS_OK && i < source->nominal.count; i++) {
+        int64_t column;
+        status = rs_columns_find(columns, "nominal", source->nominal.items[i], &column, error);
+        if (status == RS_OK) listed[column] = true;
+    }
+    for (int64_t i = 0; status == RS_OK && i < selection->count; i++) {
+        int64_t column = selection->columns[i];
+        intake->tallies[i] = (rs_tally){.use = use_of(selection, source, i),
+                                        .policy = source->missing,
+                                        .declared = rs_records_declared(&intake->records, column).type,
+                                        .listed = listed[column]};
+    }
+    free(listed);
+    return status;
+}
+
+static rs_status append_rows(rs_intake *intake, rs_records *records, const int64_t *columns,
+                             rs_error *error)
+{
+    int64_t width = intake->selection.count, before = intake->rows;
+    for (;; intake->rows++) {
+        bool found;
+        rs_status status = rs_records_next(records, &found, error);
+        if (status != RS_OK) return status;
+        if (!found) break;
+        int64_t used = intake->rows * width;
+        if (used + width > RS_MOST_VALUES)
+            return rs_invalid(error, "%s:%lld: more than %d values; use fewer rows or columns",
+                              records->columns.path, (long long)records->fields.line, RS_MOST_VALUES);
+        if (!rs_reserve(&intake->values, &intake->capacity, used + width, sizeof(double)))
+            return rs_no_memory(error);
+        double *row = intake->values + used;
+        for (int64_t i = 0; status == RS_OK && i < width; i++)
+            status = rs_tally_read(&intake->tallies[i], records, columns[i], &row[i], error);
+        if (status != RS_OK) return status;
+    }
+    if (intake->rows > before) return RS_OK;
+    return rs_invalid(error, "%s: has no rows below its header; check header and skip",
+                      records->columns.path);
+}
+
+static rs_status read_test_file(rs_intake *intake, const rs_source *source, rs_error *error)
+{
+    int64_t before = intake->rows;
+    rs_records *records = &intake->test_records;
+    rs_selection matched = {0};
+    rs_status status = rs_records_open(records, source->test_file, &source->dialect, error);
+    if (status == RS_OK)
+        status = rs_selection_match(&matched, &records->columns, &intake->selection,
+                                    &intake->records.columns, error);
+    if (status == RS_OK) status = append_rows(intake, records, matched.columns, error);
+    intake->test_file_rows = intake->rows - before;
+    rs_selection_release(&matched);
+    return status;
+}
+
+/* Only inputs are ever imputed: a row without its target or fold goes. */
+static void drop_rows(rs_intake *intake, rs_missing policy)
+{
+    int64_t width = intake->selection.count, first_test = intake->rows - intake->test_file_rows;
+    int64_t imputed = policy == RS_MISSING_MEAN ? intake->selection.inputs : 0, kept = 0;
+    for (int64_t i = 0; i < intake->rows; i++) {
+        const double *row = intake->values + i * width;
+        int64_t gaps = 0;
+        bool keep = true;
+        for (int64_t j = 0; j < width; j++) {
+            if (!isnan(row[j])) continue;
+            gaps++;
+            keep = keep && j < imputed;
+        }
+        if (!keep) {
+            intake->test_file_rows -= i >= first_test;
+            continue;
+        }
+        intake->gaps += gaps;
+        memmove(intake->values + kept++ * width, row, width * sizeof *row);
+    }
+    intake->dropped_rows = intake->rows - kept;
+    intake->rows = kept;
+}
+
+static rs_status settle(rs_intake *intake, const rs_source *source, rs_error *error)
+{
+    const rs_selection *selection = &intake->selection;
+    const rs_columns *columns = &intake->records.columns;
+    int64_t worst = 0;
+    for (int64_t i = 0; i < selection->count; i++) {
+        rs_tally *tally = &intake->tallies[i];
+        rs_status status = rs_tally_check(tally, columns, selection->columns[i], error);
+        if (status != RS_OK) return status;
+        rs_tally_retract(tally, intake->values + i, selection->count);
+        if (tally->missing > intake->tallies[worst].missing) worst = i;
+    }
+    if (!intake->tallies[worst].missing) return RS_OK;
+    drop_rows(intake, source->missing);
+    bool no_training = intake->rows == intake->test_file_rows;
+    if (!no_training && (intake->test_file_rows || !source->test_file)) return RS_OK;
+    return rs_invalid(error, "%s: every row has a missing value, most often in %s; fill them in, or leave it out with drop",
+                      no_training ? source->file : source->test_file,
+                      rs_columns_label(columns, selection->columns[worst]).text);
+}
+
+rs_status rs_intake_read(rs_intake *intake, const rs_source *source, rs_error *error)
+{
+    *intake = (rs_intake){0};
+    rs_records *records = &intake->records;
+    rs_status status = rs_records_open(records, source->file, &source->dialect, error);
+    if (status == RS_OK) status = rs_selection_make(&intake->selection, records, source, error);
+    if (status == RS_OK) status = start_tallies(intake, source, error);
+    if (status == RS_OK) status = append_rows(intake, records, intake->selection.columns, error);
+    if (status == RS_OK && source->test_file) status = read_test_file(intake, source, error);
+    return status == RS_OK ? settle(intake, source, error) : status;
+}
+
+void rs_intake_release(rs_intake *intake)
+{
+    for (int64_t i = 0; intake->tallies && i < intake->selection.count; i++)
+        rs_tally_release(&intake->tallies[i]);
+    free(intake->tallies);
+    free(intake->values);
+    rs_selection_release(&intake->selection);
+    rs_records_close(&intake->records);
+    rs_records_close(&intake->test_records);
+    *intake = (rs_intake){0};
+}

@@ -1,0 +1,10 @@
+/* What a run says of a table before it starts. */
+#ifndef RS_DATA_SUMMARY_H
+#define RS_DATA_SUMMARY_H
+
+#include "data/intake.h"
+
+/* One line: rows, inputs, targets, and whatever was left out, filled in or encoded. */
+void rs_table_summarise(const rs_table *table, const rs_intake *intake, rs_buffer *text);
+
+#endif
