@@ -1,6 +1,14 @@
 #include "data/schema.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+void rs_variable_encode(const rs_variable *variable, double value, double *out)
+{
+    out[0] = value;
+    for (int64_t i = 0; i < variable->levels.count; i++)
+        out[i] = isnan(value) ? value : (double)(value == (double)i);
+}
 
 void rs_schema_release(rs_schema *schema)
 {

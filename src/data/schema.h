@@ -29,6 +29,9 @@ static inline int64_t rs_variable_width(const rs_variable *variable)
     return variable->levels.count ? variable->levels.count : 1;
 }
 
+/* Writes the variable's values for a number, the number of a level, or NaN for either missing. */
+void rs_variable_encode(const rs_variable *variable, double value, double *out);
+
 void rs_schema_release(rs_schema *schema);
 
 #endif
