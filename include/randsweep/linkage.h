@@ -4,8 +4,12 @@
 #define RANDSWEEP_LINKAGE_H
 
 #ifdef __cplusplus
-#define RS_BEGIN_PUBLIC _Pragma("GCC visibility push(default)") extern "C" {
-#define RS_END_PUBLIC } _Pragma("GCC visibility pop")
+#define RS_BEGIN_PUBLIC                                                                            \
+    _Pragma("GCC visibility push(default)") extern "C"                                             \
+    {
+#define RS_END_PUBLIC                                                                              \
+    }                                                                                              \
+    _Pragma("GCC visibility pop")
 #else
 #define RS_BEGIN_PUBLIC _Pragma("GCC visibility push(default)")
 #define RS_END_PUBLIC _Pragma("GCC visibility pop")

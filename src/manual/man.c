@@ -10,7 +10,7 @@
 static void put(FILE *out, const char *before, const char *text)
 {
     static const char special[] = "\\-'`^~\"";
-    static const char *const escapes[] = {"\\e",    "\\-",    "\\(aq", "\\(ga",
+    static const char *const escapes[] = {"\\e",   "\\-",   "\\(aq", "\\(ga",
                                           "\\(ha", "\\(ti", "\\(dq"};
     fputs(before, out);
     for (const char *at = text; *at; at++) {
@@ -78,17 +78,18 @@ static void write_keys(FILE *out)
 
 void manual_write_man(FILE *out)
 {
-    fprintf(out,
-            ".\\\" -*- coding: UTF-8 -*-\n"
-            ".TH RANDSWEEP 1 \"\" \"randsweep %s\" \"User Commands\"\n.nh\n.ad l\n"
-            ".SH NAME\n"
-            "randsweep \\- parameter sweeps for neural networks with random hidden weights\n"
-            ".SH SYNOPSIS\n"
-            "[\\fBmpirun \\-np\\fR \\fIK\\fR] \\fBrandsweep\\fR \\fICOMMAND\\fR [\\fIARGUMENTS\\fR]\n"
-            ".br\n\\fBrandsweep \\-\\-version\\fR\n"
-            ".SH DESCRIPTION\n"
-            "Results go to standard output, and progress and messages to standard error.",
-            rs_version());
+    fprintf(
+        out,
+        ".\\\" -*- coding: UTF-8 -*-\n"
+        ".TH RANDSWEEP 1 \"\" \"randsweep %s\" \"User Commands\"\n.nh\n.ad l\n"
+        ".SH NAME\n"
+        "randsweep \\- parameter sweeps for neural networks with random hidden weights\n"
+        ".SH SYNOPSIS\n"
+        "[\\fBmpirun \\-np\\fR \\fIK\\fR] \\fBrandsweep\\fR \\fICOMMAND\\fR [\\fIARGUMENTS\\fR]\n"
+        ".br\n\\fBrandsweep \\-\\-version\\fR\n"
+        ".SH DESCRIPTION\n"
+        "Results go to standard output, and progress and messages to standard error.",
+        rs_version());
     for (const cli_command *const *command = cli_commands; *command; command++) {
         put(out, "\n.TP\n.B ", (*command)->name);
         put(out, "\n", (*command)->summary);

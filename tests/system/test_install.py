@@ -190,7 +190,11 @@ def test_a_cxx_project_runs_two_teams_at_once(installed, expected, tmp_path):
         "add_executable(teams teams.cpp)\n"
         "target_link_libraries(teams randsweep::randsweep)\n"
     )
-    build_with_cmake(tmp_path, installed, tmp_path / "build")
+    root = tmp_path / "root"  # as when CMake finds /usr/lib through the link /lib
+    root.mkdir()
+    folder = library(installed).relative_to(installed).parts[0]
+    (root / folder).symlink_to(installed / folder)
+    build_with_cmake(tmp_path, root, tmp_path / "build")
     launch(4, tmp_path / "build/teams", write_job(tmp_path, JOB), cwd=tmp_path)
     for half in (0, 1):
         results = assert_same_points(tmp_path / f"half-{half}.h5", expected)
