@@ -54,7 +54,7 @@ void rs_keys_write(FILE *out)
 {
     fprintf(out, "  %-13s %-9s %s\n", "KEY", "DEFAULT", "MEANING");
     for (int id = 0; id < RS_PARAM_COUNT; id++)
-        if (!(rs_params[id].flags & (RS_NOT_A_KEY | RS_RESERVED))) write_key(out, id);
+        if (!(rs_params[id].flags & RS_NOT_A_KEY)) write_key(out, id);
     fprintf(out, "  %-23s %s\n", "cases", "a list of mappings, each overriding the keys above");
     fputs("\nKeys of a `data` mapping:\n", out);
     const char *name, *help;

@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "fit/surrogate.h"
-#include "network/init.h"
 
 #define BIT(id) ((uint64_t)1 << (id))
 
@@ -22,9 +21,14 @@ static uint64_t key_of(const rs_point *point, uint64_t ids)
     return rs_hash(values, count * sizeof *values, 0);
 }
 
-static bool weights_see_targets(const rs_point *point)
+const rs_initialiser *rs_initialiser_of(const rs_point *point)
 {
-    return rs_initialiser_at((int)rs_point_int(point, RS_P_INIT))->uses & RS_USES_TARGETS;
+    return rs_initialiser_at((int)rs_point_int(point, RS_P_INIT));
+}
+
+bool rs_weights_see_targets(const rs_point *point)
+{
+    return rs_initialiser_of(point)->uses & RS_USES_TARGETS;
 }
 
 /* Whether a larger N only adds rows. It does not if it moves the grid, a table's scaling, the mean
@@ -32,17 +36,19 @@ static bool weights_see_targets(const rs_point *point)
 static bool rows_nest(const rs_point *point)
 {
     return point->value[RS_P_SAMPLING] == RS_SAMPLING_UNIFORM && point->value[RS_P_CENTER_Y] != 1 &&
-           point->value[RS_P_ANCHOR] != RS_ANCHOR_SAMPLE && !weights_see_targets(point);
+           point->value[RS_P_ANCHOR] != RS_ANCHOR_SAMPLE && !rs_weights_see_targets(point);
 }
 
 static uint64_t leave_h_alone(const rs_point *point)
 {
-    return filters | remarks | (weights_see_targets(point) ? 0 : response);
+    return filters | remarks | (rs_weights_see_targets(point) ? 0 : response);
 }
 
 uint64_t rs_family_key(const rs_point *point)
 {
     if (rs_surrogate_is_wanted(point) && !rs_surrogate_nests(point)) return rs_matrix_key(point);
+    /* The data may yield no neuron, which must not fail a point that needs none. */
+    if (rs_weights_see_targets(point) && point->value[RS_P_M] == 0) return rs_matrix_key(point);
     return key_of(point,
                   ~(leave_h_alone(point) | BIT(RS_P_M) | (rows_nest(point) ? BIT(RS_P_N) : 0)));
 }

@@ -4,6 +4,12 @@
 #define RS_FIT_FAMILY_H
 
 #include "job/param.h"
+#include "network/init.h"
+
+const rs_initialiser *rs_initialiser_of(const rs_point *point);
+
+/* If so, a family has one N and one response. */
+bool rs_weights_see_targets(const rs_point *point);
 
 /* Each is equal for points with one catalog that have: one family; one H; one right-hand side. */
 uint64_t rs_family_key(const rs_point *point);

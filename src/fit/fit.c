@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "fit/batch.h"
+#include "fit/family.h"
 #include "fit/spectrum.h"
 #include "solve/team_solver.h"
 
@@ -108,6 +109,13 @@ static rs_fault pose_problem(fit *f)
     return RS_FAULT_NONE;
 }
 
+/* Members with different processors round differently while they work neurons out from the data. */
+static void share_weights(const rs_team *team, rs_network *network)
+{
+    rs_team_share(team, network->weights, network->neurons * network->inputs);
+    rs_team_share(team, network->bias, network->neurons);
+}
+
 static rs_fault prepare(fit *f)
 {
     const rs_family *family = f->family;
@@ -117,12 +125,13 @@ static rs_fault prepare(fit *f)
     if (!fault) {
         int64_t rows = rs_min(family->slab_rows / family->team->size, rs_problem_rows(&f->problem));
         fault =
-            rs_setup_create(&f->setup, family->catalog, family->points, family->count,
-                            plain ? &rs_kernels_libm : family->kernels, rs_max(rows, RS_TILE_ROWS));
+            rs_setup_create_until(&f->setup, family->catalog, family->points, family->count,
+                            plain ? &rs_kernels_libm : family->kernels, rs_max(rows, RS_TILE_ROWS), (rs_stop){family->stopping, family->context});
     }
     if (!fault) fault = rs_batch_create(&f->batch, family, &f->setup, start);
     fault = rs_team_agree(family->team, fault);
     if (fault) return fault;
+    if (rs_weights_see_targets(family->points)) share_weights(family->team, &f->setup.network);
     f->problem.rhs = f->setup.y.columns;
     const rs_method *tuned = family->team->size > 1 ? &rs_method_team : &rs_method_local;
     return rs_solver_open(&f->solver, plain ? &rs_method_reference : tuned, &f->problem,

@@ -1,5 +1,6 @@
 #include "fit/probe.h"
 
+#include "fit/family.h"
 #include "fit/setup.h"
 #include "solve/staircase.h"
 
@@ -24,6 +25,8 @@ static bool never(void *context)
 rs_rank_curve rs_probe_rank(const rs_catalog *catalog, const rs_point *point, int64_t width,
                             double cutoff, const rs_kernels *kernels)
 {
+    /* Fewer rows would give other neurons, and finding them can take as long as the fit. */
+    if (rs_weights_see_targets(point)) return (rs_rank_curve){0};
     rs_point corner = *point;
     int64_t rows = rs_min(rs_point_int(point, RS_P_N), 2 * width), widths[] = {width / 2, width};
     corner.value[RS_P_N] = (double)rows;

@@ -12,7 +12,8 @@ typedef struct {
 
 double rs_rank_curve_at(rs_rank_curve curve, double rows, double width);
 
-/* Compresses the top left corner of the point's H, 2·width × width. Full rank if anything fails. */
+/* Compresses the top left corner of the point's H, 2·width × width. Full rank if anything fails,
+ * or the weights depend on the targets. */
 rs_rank_curve rs_probe_rank(const rs_catalog *catalog, const rs_point *point, int64_t width,
                             double cutoff, const rs_kernels *kernels);
 

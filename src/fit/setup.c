@@ -2,7 +2,6 @@
 
 #include "fit/family.h"
 #include "fit/surrogate.h"
-#include "network/init.h"
 
 static int64_t largest(const rs_point *points, int64_t count, rs_param_id id)
 {
@@ -74,8 +73,7 @@ static rs_fault make_buffers(rs_setup *setup, int64_t most_rows)
     return ok ? RS_FAULT_NONE : RS_FAULT_NO_MEMORY;
 }
 
-static rs_fault make_network(rs_setup *setup, const rs_point *point, int64_t neurons,
-                             const rs_kernels *kernels)
+static rs_fault make_network(rs_setup *setup, const rs_point *point, int64_t neurons, const rs_kernels *kernels, rs_stop stop)
 {
     int64_t inputs = setup->samples.inputs;
     rs_network *network = &setup->network;
@@ -92,19 +90,30 @@ static rs_fault make_network(rs_setup *setup, const rs_point *point, int64_t neu
                                .lambda = point->value[RS_P_LAMBDA],
                                .r = point->value[RS_P_R],
                                .s = point->value[RS_P_S],
-                               .anchor = (rs_anchor)rs_max(rs_point_int(point, RS_P_ANCHOR), 0)};
-    return rs_init_draw(rs_initialiser_at((int)rs_point_int(point, RS_P_INIT)), &options,
-                        &setup->samples, neurons, network->weights, network->bias);
+                               .anchor = (rs_anchor)rs_max(rs_point_int(point, RS_P_ANCHOR), 0),
+ .neighbours = rs_point_int(point, RS_P_NEIGHBOURS),
+ .candidates = rs_point_int(point, RS_P_CANDIDATES),
+ .response = setup->responses,
+ .centred = setup->centred,
+ .stop = stop};
+    return rs_init_draw(rs_initialiser_of(point), &options,
+                        &setup->samples, network);
 }
 
 rs_fault rs_setup_create(rs_setup *setup, const rs_catalog *catalog, const rs_point *points,
                          int64_t count, const rs_kernels *kernels, int64_t most_rows)
 {
+    return rs_setup_create_until(setup, catalog, points, count, kernels, most_rows, (rs_stop){0});
+}
+
+rs_fault rs_setup_create_until(rs_setup *setup, const rs_catalog *catalog, const rs_point *points,
+                         int64_t count, const rs_kernels *kernels, int64_t most_rows, rs_stop stop)
+{
     *setup = (rs_setup){.centred = points->value[RS_P_CENTER_Y] == 1};
     rs_fault fault = make_samples(setup, catalog, points, largest(points, count, RS_P_N));
     if (!fault) fault = list_responses(setup, catalog, points, count);
     if (!fault) fault = make_buffers(setup, most_rows);
-    if (!fault) fault = make_network(setup, points, largest(points, count, RS_P_M), kernels);
+    if (!fault) fault = make_network(setup, points, largest(points, count, RS_P_M), kernels, stop);
     if (!fault && rs_surrogate_is_wanted(points))
         fault = rs_surrogate_fit(&setup->network, &setup->samples, points);
     return fault;

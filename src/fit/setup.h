@@ -5,7 +5,7 @@
 
 #include "data/samples.h"
 #include "job/catalog.h"
-#include "network/network.h"
+#include "network/init.h"
 
 typedef struct {
     rs_samples samples;
@@ -30,6 +30,9 @@ typedef struct {
 /* `most_rows` is the most that will be loaded at once. Release the setup even after a fault. */
 rs_fault rs_setup_create(rs_setup *setup, const rs_catalog *catalog, const rs_point *points,
                          int64_t count, const rs_kernels *kernels, int64_t most_rows);
+/* The same, but a slow initialiser polls `stop`, and gives up with RS_FAULT_STOPPED. */
+rs_fault rs_setup_create_until(rs_setup *setup, const rs_catalog *catalog, const rs_point *points,
+                         int64_t count, const rs_kernels *kernels, int64_t most_rows, rs_stop stop);
 void rs_setup_release(rs_setup *setup);
 
 /* Each returns a view that lasts until other rows are loaded. Y is in its own units. */

@@ -3,11 +3,11 @@
 #include <float.h>
 #include <string.h>
 
-#include "network/init.h"
+#include "fit/family.h"
 
 static bool weights_are_bounded(const rs_point *point)
 {
-    return !strcmp(rs_initialiser_at((int)rs_point_int(point, RS_P_INIT))->name, "uniform") &&
+    return !strcmp(rs_initialiser_of(point)->name, "uniform") &&
            point->value[RS_P_ANCHOR] == RS_ANCHOR_NONE;
 }
 

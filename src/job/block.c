@@ -127,6 +127,11 @@ void rs_block_defaults(const rs_job_block *block, const rs_point *point, rs_poin
 rs_status rs_block_check_point(const rs_job_block *block, const rs_point *point, rs_error *error)
 {
     const double *value = point->value;
+    if (value[RS_P_NEIGHBOURS] <= value[RS_P_D])
+        return rs_node_invalid(find_axis(block, RS_P_NEIGHBOURS)->node, error,
+                               "%.0f neighbours are too few for a plane in %.0f inputs; "
+                               "raise neighbours to %.0f or more",
+                               value[RS_P_NEIGHBOURS], value[RS_P_D], value[RS_P_D] + 1);
     double most = rs_params[RS_P_M].high;
     if (value[RS_P_M] <= most && rs_point_columns(point) > 0) return RS_OK;
     const rs_axis *axis = find_axis(block, isnan(value[RS_P_M_RATIO]) ? RS_P_M : RS_P_M_RATIO);

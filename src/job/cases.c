@@ -49,8 +49,6 @@ static rs_status check_key(const rs_level *level, const char *key, int id, rs_er
         return RS_INVALID;
     }
     const char *name = rs_params[id].name;
-    if (rs_params[id].flags & RS_RESERVED)
-        return rs_invalid(error, "%s is not supported by this version; remove it", name);
     for (int i = 0; i < level->count; i++) {
         int other = (int)level->axes[i].id;
         if (other == id)

@@ -72,7 +72,6 @@ enum {
     RS_ABOVE_LOW = 16,     /* `low` itself is out of range */
     RS_BELOW_HIGH = 32,    /* `high` itself is out of range */
     RS_WHOLE = 64,         /* a rule whose numbers are integers */
-    RS_RESERVED = 128,     /* has its column, but this version cannot compute it */
 };
 
 typedef struct {

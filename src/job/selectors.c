@@ -22,7 +22,6 @@ typedef struct {
 
 static bool is_used(rs_param_id id, usage uses)
 {
-    if (rs_params[id].flags & RS_RESERVED) return false;
     switch (id) {
     case RS_P_D:
     case RS_P_N_TEST:

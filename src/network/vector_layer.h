@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "network/kernels.h"
 #include "network/vector_math.h"
+#include "network/vector_waves.h"
 
 enum {
     UNROLL = 4,       /* independent vectors in flight */
@@ -91,6 +92,12 @@ static void activate(rs_activation activation, const rs_layer *layer)
     switch (activation) {
     case RS_LOGISTIC: activate_layer(logistic, layer); break;
     case RS_TANH: activate_layer(hyperbolic_tangent, layer); break;
+    case RS_RELU: activate_layer(relu, layer); break;
+    case RS_SOFTPLUS: activate_layer(softplus, layer); break;
+    case RS_SILU: activate_layer(silu, layer); break;
+    case RS_GAUSSIAN: activate_layer(gaussian, layer); break;
+    case RS_SIN: activate_layer(sine, layer); break;
+    case RS_COS: activate_layer(cosine, layer); break;
     case RS_ACTIVATION_COUNT: break;
     }
 }

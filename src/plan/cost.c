@@ -120,7 +120,9 @@ static double waiting_seconds(const rs_shape *shape, int ranks, int64_t slab_row
 double rs_cost_seconds(const rs_shape *shape, rs_route route, int ranks, int64_t slab_rows,
                        const rs_rates *rates)
 {
-    if (route == RS_ROUTE_REFERENCE) return reference_seconds(shape, rates);
+    rs_init_cost init = rs_shape_init_cost(shape);
+    double drawing = seconds_of((work){init.flops, init.values, init.scalar_seconds}, rates);
+    if (route == RS_ROUTE_REFERENCE) return drawing + reference_seconds(shape, rates);
     rs_shape sizes = *shape;
     if (ranks > 1) sizes.curve = (rs_rank_curve){0}; /* a team gains nothing from a low rank */
     double columns = (double)shape->columns, rows = 0;
@@ -141,5 +143,5 @@ double rs_cost_seconds(const rs_shape *shape, rs_route route, int ranks, int64_t
         add_rows(&shared, shape, rows + (double)shape->test_rows, columns);
     double seconds = seconds_of(shared, rates) / ranks;
     if (ranks > 1) seconds = TEAM_OVERHEAD * seconds + waiting_seconds(shape, ranks, slab_rows);
-    return seconds + seconds_of(serial, rates);
+    return drawing + seconds + seconds_of(serial, rates);
 }

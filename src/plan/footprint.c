@@ -43,6 +43,7 @@ static double bytes_with(const rs_shape *shape, rs_route route, int ranks, int64
     double columns = (double)shape->columns;
     double loaded = ((double)slab_rows / ranks + RS_TILE_ROWS) * (double)(shape->inputs + rhs);
     double network = columns * (double)(shape->inputs + 1) + 2 * (double)shape->table_rows;
+    network += rs_shape_init_cost(shape).doubles;
     /* The weights twice, and the spectra twice, of the solutions that wait; and the tiles. */
     double waiting = (double)batch * (2 * columns + 2 * (double)order + 2 * RS_TILE_ROWS);
     if (shape->loo) waiting += rs_loo_doubles(shape->columns, order, rhs, batch, ranks);

@@ -3,6 +3,7 @@
 #define RS_PLAN_SHAPE_H
 
 #include "fit/probe.h"
+#include "network/init.h"
 
 /* What the planner keeps of a point. */
 typedef struct {
@@ -23,6 +24,8 @@ typedef struct {
     bool loo; /* for any of the points */
     double cutoff;
     double degree; /* a guess at that of the polynomial activation; 0 for none */
+    const rs_initialiser *init;
+    double neighbours, candidates;
     rs_rank_curve curve;
 } rs_shape;
 
@@ -40,6 +43,9 @@ rs_shape rs_shape_of(const rs_catalog *catalog, const rs_point *point, const rs_
 
 /* The shape of some of the family's points. */
 rs_shape rs_shape_part(const rs_shape *family, int64_t first, int64_t count);
+
+/* What drawing the weights takes, on every member of a team. */
+rs_init_cost rs_shape_init_cost(const rs_shape *shape);
 
 /* The position after the last entry that has the H of the one at `first`. */
 int64_t rs_shape_matrix_end(const rs_shape *shape, int64_t first);

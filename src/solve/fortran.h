@@ -45,6 +45,8 @@ void dlalsa_(in icompq, in smlsiz, in n, in nrhs, double *b, in ldb, double *bx,
              in ldu, double *vt, int *k, double *difl, double *difr, double *z, double *poles,
              int *givptr, int *givcol, in ldgcol, int *perm, double *givnum, double *c, double *s,
              double *work, int *iwork, int *info);
+void dgelsy_(in m, in n, in nrhs, double *a, in lda, double *b, in ldb, int *pivots,
+             const double *rcond, int *rank, double *work, in lwork, int *info);
 void dgesdd_(flag jobz, in m, in n, double *a, in lda, double *s, double *u, in ldu, double *vt,
              in ldvt, double *work, in lwork, int *iwork, int *info, size_t);
 void dgesvd_(flag jobu, flag jobvt, in m, in n, double *a, in lda, double *s, double *u, in ldu,

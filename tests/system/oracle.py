@@ -18,6 +18,12 @@ ERROR_TOLERANCES = {"train": 1e-3, "test": 2e-2}
 ACTIVATIONS = {
     "logistic": lambda z: np.exp(np.minimum(z, 0)) / (1 + np.exp(-abs(z))),
     "tanh": np.tanh,
+    "relu": lambda z: np.maximum(z, 0),
+    "softplus": lambda z: np.logaddexp(z, 0),
+    "silu": lambda z: z * ACTIVATIONS["logistic"](z),
+    "gaussian": lambda z: np.exp(-z * z),
+    "sin": np.sin,
+    "cos": np.cos,
 }
 
 

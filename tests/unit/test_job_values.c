@@ -148,21 +148,6 @@ static void a_bad_third_line_is_named(void **state)
     }
 }
 
-static void reserved_keys_are_refused(void **state)
-{
-    (void)state;
-    rs_sweep *sweep = load(BUMPS);
-    for (int id = 0; id < RS_PARAM_COUNT; id++) {
-        if (!(rs_params[id].flags & RS_RESERVED)) continue;
-        char text[200];
-        snprintf(text, sizeof text, BUMPS "%s: 1\n", rs_params[id].name);
-        rs_error error = refusal("job.yaml", text, NULL);
-        assert_contains(error.message, "not supported by this version");
-        assert_column(sweep, id, "-");
-    }
-    rs_sweep_destroy(sweep);
-}
-
 static void what_is_not_a_job_is_refused(void **state)
 {
     (void)state;
@@ -223,7 +208,6 @@ int main(void)
         cmocka_unit_test(values_are_exact),
         cmocka_unit_test(steps_equal_their_literals),
         cmocka_unit_test(a_bad_third_line_is_named),
-        cmocka_unit_test(reserved_keys_are_refused),
         cmocka_unit_test(what_is_not_a_job_is_refused),
         cmocka_unit_test(every_spelling_is_one_job),
         cmocka_unit_test(aliases_cannot_grow_without_bound),

@@ -13,6 +13,12 @@ static long double exact(rs_activation activation, long double z)
     switch (activation) {
     case RS_LOGISTIC: return z < 0 ? expl(z) / (1 + expl(z)) : 1 / (1 + expl(-z));
     case RS_TANH: return tanhl(z);
+    case RS_RELU: return z < 0 ? 0 : z;
+    case RS_SOFTPLUS: return z < 0 ? log1pl(expl(z)) : z + log1pl(expl(-z));
+    case RS_SILU: return z == -INFINITY ? 0 : z * exact(RS_LOGISTIC, z);
+    case RS_GAUSSIAN: return fabsl(z) > 99 ? 0 : expl(-z * z) * (1 - fmal(z, z, -z * z));
+    case RS_SIN: return sinl(z);
+    case RS_COS: return cosl(z);
     case RS_ACTIVATION_COUNT: break;
     }
     abort();
@@ -41,7 +47,7 @@ static void check_arguments(const double *z, int count)
             rs_kernels_at(k)->activate(a, &layer);
             for (int i = 0; i < count; i++) {
                 double ulps = ulps_between(out[i], exact(a, z[i]));
-                if (!(ulps <= 2))
+                if (!(ulps <= (a == RS_SOFTPLUS || a == RS_SILU ? 3 : 2)))
                     fail_msg("%s: %s(%a) is %a, %.3f ulp off", rs_kernels_at(k)->name,
                              rs_activation_name(a), z[i], out[i], ulps);
             }
@@ -55,11 +61,11 @@ static void draw(uint64_t item, int64_t count, double low, double high, double *
     for (int64_t i = 0; i < count; i++) out[i] = low + (high - low) * out[i];
 }
 
-static void activations_are_within_two_ulp(void **state)
+static void activations_are_within_their_bounds(void **state)
 {
     (void)state;
     static const double ranges[][2] = {{0, 1e-8}, {0, 0.01}, {0, 0.4},  {0.1, 1},   {1, 4},
-                                       {4, 20},   {34, 39},  {20, 700}, {700, 760}, {1e3, 1e6}};
+                                       {4, 20},   {34, 39},  {20, 700}, {700, 760}, {1e3, 1e6}, {26, 28}, {1e6, 1.1e6}};
     double z[COUNT];
     for (int r = 0; r < RS_COUNT(ranges); r++) {
         for (int sign = -1; sign <= 1; sign += 2) {
@@ -70,6 +76,16 @@ static void activations_are_within_two_ulp(void **state)
     draw(99, COUNT, -1074, 1023, z);
     for (int i = 0; i < COUNT; i++) z[i] = (i % 2 ? -1 : 1) * exp2(z[i]);
     check_arguments(z, COUNT);
+}
+
+static void waves_keep_their_digits_near_their_zeros(void **state)
+{
+    (void)state;
+    double z[COUNT];
+    for (int stride = 1; stride < 100; stride += 41) {
+        for (int i = 0; i < COUNT; i++) z[i] = (double)(acosl(0) * i * stride);
+        check_arguments(z, COUNT);
+    }
 }
 
 static void special_values_come_out_right(void **state)
@@ -193,7 +209,8 @@ static void the_environment_chooses_the_kernels(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(activations_are_within_two_ulp),
+        cmocka_unit_test(activations_are_within_their_bounds),
+        cmocka_unit_test(waves_keep_their_digits_near_their_zeros),
         cmocka_unit_test(special_values_come_out_right),
         cmocka_unit_test(every_row_count_fills_its_block_alone),
         cmocka_unit_test(every_block_is_a_part_of_the_whole),
