@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from oracle import assert_same_answers, check_points, rms
+from oracle import ACTIVATIONS, assert_same_answers, check_points, rms
 from support import randsweep, sweep, write_job
 
 CHIRP = {"target": "chirp", "D": 2, "N": 300, "N_test": 333, "noise": 0.1}
@@ -107,7 +107,7 @@ def kernels_of_this_processor():
 
 @pytest.mark.parametrize("kernels", kernels_of_this_processor())
 def test_every_kernel_from_tiny_to_huge_arguments(tmp_path, kernels):
-    job = {**CHIRP, "M": 37, "activation": ["logistic", "tanh"], "lambda": [1e-6, 4, 1e6]}
+    job = {**CHIRP, "M": 37, "activation": list(ACTIVATIONS), "lambda": [1e-6, 4, 1e6]}
     results = sweep(tmp_path, job, env={"RANDSWEEP_KERNELS": kernels})
     assert results["run_kernels"][0] == kernels
     check_points(results)

@@ -4,20 +4,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from draws import ANCHOR, BIAS, NOISE, SLOPE, TEST_INPUTS, TRAIN_INPUTS, WEIGHTS, uniform
 from support import sweep
 
-TRAIN_INPUTS, TEST_INPUTS, NOISE, SPLIT, WEIGHTS, BIAS, SLOPE, ANCHOR = range(1, 9)
 JOB = {"target": "chirp", "D": 3, "N": 30, "N_test": 20, "M": 10, "seed": 7}
-
-
-def uniform(seed, purpose, items, count):
-    """The first `count` draws (at most 4) of each item, by NumPy's Philox."""
-    # NumPy steps the counter before it draws.
-    generators = [
-        np.random.Philox(key=[seed, purpose], counter=(item - 1) % 2**256) for item in range(items)
-    ]
-    bits = np.array([generator.random_raw(count) for generator in generators])
-    return ((bits >> np.uint64(12)) + 0.5) / 2**52
 
 
 def chirp(inputs):
@@ -60,7 +50,7 @@ def test_a_grid_is_split_between_training_and_test(tmp_path):
     assert_allclose(model["y_test"][:, 0], bumps)
 
 
-@pytest.mark.parametrize("init", ["uniform", "normal", "dudek"])
+@pytest.mark.parametrize("init", ["uniform", "normal", "dudek", "fourier", "orthogonal"])
 def test_draws_nest(tmp_path, init):
     job = {**JOB, "init": init, "noise": 0.2, "noise_kind": "normal"}
     small = sweep(tmp_path, job, name="small").model()
