@@ -14,7 +14,7 @@ void manual_write_completion(FILE *out);
 
 static inline bool manual_is_key(const rs_param *param)
 {
-    return !(param->flags & (RS_NOT_A_KEY | RS_RESERVED));
+    return !(param->flags & RS_NOT_A_KEY);
 }
 
 #endif

@@ -62,10 +62,22 @@ static const rs_initialiser initialisers[] = {
      .default_anchor = RS_ANCHOR_CUBE,
      .draw = draw_dudek},
     {.name = "fourier", .uses = RS_USES_LAMBDA, .draw = draw_fourier},
-    {.name = "orthogonal", .uses = RS_USES_LAMBDA | RS_USES_ANCHOR, .draw_all = rs_orthogonal_draw, .cost = rs_orthogonal_cost},
-    {.name = "ddm", .uses = RS_USES_TARGETS | RS_USES_NEIGHBOURS, .draw_all = rs_ddm_draw, .cost = rs_ddm_cost},
-    {.name = "swim", .uses = RS_USES_TARGETS | RS_USES_CANDIDATES, .draw_all = rs_swim_draw, .cost = rs_swim_cost},
-    {.name = "scn", .uses = RS_USES_TARGETS | RS_USES_CANDIDATES, .draw_all = rs_scn_draw, .cost = rs_scn_cost},
+    {.name = "orthogonal",
+     .uses = RS_USES_LAMBDA | RS_USES_ANCHOR,
+     .draw_all = rs_orthogonal_draw,
+     .cost = rs_orthogonal_cost},
+    {.name = "ddm",
+     .uses = RS_USES_TARGETS | RS_USES_NEIGHBOURS,
+     .draw_all = rs_ddm_draw,
+     .cost = rs_ddm_cost},
+    {.name = "swim",
+     .uses = RS_USES_TARGETS | RS_USES_CANDIDATES,
+     .draw_all = rs_swim_draw,
+     .cost = rs_swim_cost},
+    {.name = "scn",
+     .uses = RS_USES_TARGETS | RS_USES_CANDIDATES,
+     .draw_all = rs_scn_draw,
+     .cost = rs_scn_cost},
 };
 
 const rs_initialiser *rs_initialiser_at(int index)
@@ -83,9 +95,10 @@ static void draw_anchor(const rs_init_options *options, const rs_samples *sample
     rs_samples_inputs(samples, RS_TRAIN, row, 1, anchor, 1);
 }
 
-static rs_fault anchor_neurons(const rs_init_options *options, const rs_samples *samples, rs_network *network)
+static rs_fault anchor_neurons(const rs_init_options *options, const rs_samples *samples,
+                               rs_network *network)
 {
-    rs_matrix anchor = rs_matrix_alloc(1, samples->inputs);
+    rs_matrix anchor = rs_matrix_of(rs_alloc_doubles(1, samples->inputs), 1, samples->inputs);
     if (!anchor.values) return RS_FAULT_NO_MEMORY;
     for (int64_t m = 0; m < network->neurons; m++) {
         draw_anchor(options, samples, m, anchor.values);
@@ -95,11 +108,14 @@ static rs_fault anchor_neurons(const rs_init_options *options, const rs_samples 
     return RS_FAULT_NONE;
 }
 
-static rs_fault load_training(rs_training *training, const rs_samples *samples, const rs_response *response)
+static rs_fault load_training(rs_training *training, const rs_samples *samples,
+                              const rs_response *response)
 {
     int64_t rows = samples->count[RS_TRAIN];
-    rs_matrix x = training->x = rs_matrix_alloc(rows, samples->inputs);
-    rs_matrix y = training->y = rs_matrix_alloc(rows, samples->outputs);
+    rs_matrix x = training->x =
+        rs_matrix_of(rs_alloc_doubles(rows, samples->inputs), rows, samples->inputs);
+    rs_matrix y = training->y =
+        rs_matrix_of(rs_alloc_doubles(rows, samples->outputs), rows, samples->outputs);
     if (!x.values || !y.values) return RS_FAULT_NO_MEMORY;
     rs_samples_inputs(samples, RS_TRAIN, 0, rows, x.values, x.ld);
     rs_samples_targets(samples, response, 1, RS_TRAIN, 0, rows, x.values, y.values, y.ld);

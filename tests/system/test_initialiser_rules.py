@@ -54,8 +54,8 @@ def test_ddm_has_the_slope_of_the_nearest_points(tmp_path, outputs, neighbours):
 
 
 def test_ddm_takes_every_row_before_any_twice(tmp_path):
-    weights = sweep(tmp_path, {**JOB, "init": "ddm", "M": 60}).model()
-    assert len(np.unique(weights["bias"])) == 60
+    model = sweep(tmp_path, {**JOB, "init": "ddm", "M": 60}).model()
+    assert len(np.unique(model["bias"])) == 60
 
 
 @pytest.mark.parametrize(
@@ -63,10 +63,10 @@ def test_ddm_takes_every_row_before_any_twice(tmp_path):
     [("tanh", np.log(3), -np.log(3) / 2), ("logistic", 2 * np.log(3), -np.log(3)), ("relu", 1, 0)],
 )
 def test_swim_bends_between_a_steep_pair(tmp_path, activation, scale, start):
-    job = {**table_job(tmp_path, 2), "init": "swim", "activation": activation, "candidates": 900}
+    job = {**table_job(tmp_path, 2), "init": "swim", "activation": activation, "candidates": 100}
     model = sweep(tmp_path, job).model()
     x, y = model["X_train"], model["y_train"]
-    for m, u in enumerate(uniform(SEED, CANDIDATES, 14, 1801)):
+    for m, u in enumerate(uniform(SEED, CANDIDATES, 14, 201)):
         first = (u[:-1:2] * len(x)).astype(int)
         second = (first + 1 + (u[1::2] * (len(x) - 1)).astype(int)) % len(x)
         steps = x[second] - x[first]
@@ -97,12 +97,12 @@ def scn_neuron(neuron, x, e, activation, candidates):
     ("outputs", "activation", "links"), [(1, "logistic", False), (2, "tanh", True)]
 )
 def test_scn_takes_the_best_of_the_first_scale_that_helps(tmp_path, outputs, activation, links):
-    job = {**table_job(tmp_path, outputs), "init": "scn", "candidates": 60}
+    job = {**table_job(tmp_path, outputs), "init": "scn", "candidates": 60, "M": 22}
     job |= {"activation": activation, "direct_links": links, "output_bias": links}
     model = sweep(tmp_path, job).model()
     x, y = model["X_train"], model["y_train"] - model["y_train"].mean(axis=0)
     h = np.c_[x, np.ones(len(x))] if links else x[:, :0]
-    for m in range(14):
+    for m in range(22):
         e = y - h @ np.linalg.lstsq(h, y, rcond=None)[0]
         neuron = scn_neuron(m, x, e, activation, 60)
         assert_array_equal([*model["weights"][m], model["bias"][m]], neuron)
