@@ -27,6 +27,11 @@ def attribute(holder: h5py.HLObject, name: str) -> Any:
     return value.decode(errors="replace") if isinstance(value, bytes) else value
 
 
+def texts(file: h5py.File, name: str) -> list[str]:
+    """A dataset of text."""
+    return list(file[name].asstr("utf-8", "replace")[()])
+
+
 @contextlib.contextmanager
 def opened(path: Path, kind: str) -> Iterator[h5py.File]:
     """The open file, whose `kind` must be "results" or "model"."""

@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 from randsweep.columns import BOOLEANS, METRICS, PARAMETERS
-from randsweep.files import FormatError, PathLike, attribute, opened
+from randsweep.encoding import Schema, read_schema
+from randsweep.files import FormatError, PathLike, attribute, opened, texts
 
 Array = NDArray[np.float64]
 
@@ -48,6 +49,8 @@ class Model:
     x_offset: Array
     x_scale: Array
     y_offset: Array
+    schema: Schema
+    x_fill: Array | None = None  # stands for a missing input, if it did so in training
     poly_coefficients: Array | None = None  # a Legendre series in z / metrics["poly_L"]
     X_train: Array | None = None
     y_train: Array | None = None
@@ -59,6 +62,11 @@ class Model:
     def __repr__(self) -> str:
         neurons, inputs = self.weights.shape
         return f"<Model {self.id}: D={inputs}, M={neurons}, {self.parameters['activation']}>"
+
+    @property
+    def classes(self) -> list[str]:
+        """The class of each output; empty unless the model is a classifier."""
+        return self.schema.targets[0].levels
 
     def activation(self, z: Array) -> Array:
         """The activation in use: the polynomial, if there is one."""
@@ -77,7 +85,9 @@ class Model:
     def predict(self, X: ArrayLike | pd.DataFrame) -> Array:
         """Rows by outputs, for rows by inputs, both in the table's own units.
 
-        A DataFrame's columns are picked by name. A vector is one row, or with one input a column.
+        A DataFrame is taken as `randsweep predict` takes a table: its columns are picked by name,
+        and nominal ones are encoded. An array has one column for each of `input_names`. A vector is
+        one row, or with one input a column.
         """
         x = self._inputs(X)
         y = np.empty((len(x), self.beta.shape[1]))
@@ -86,16 +96,28 @@ class Model:
             y[first : first + step] = self.features(x[first : first + step]) @ self.beta
         return y + self.y_offset
 
+    def classify(self, X: ArrayLike | pd.DataFrame) -> NDArray[np.str_]:
+        """For each row, the name of the class with the largest output."""
+        if not self.classes:
+            raise ValueError("the model has no classes; use predict")
+        return np.asarray(np.array(self.classes)[self.predict(X).argmax(axis=1)])
+
     def _inputs(self, X: ArrayLike | pd.DataFrame) -> Array:
         if isinstance(X, pd.DataFrame):
-            if absent := [name for name in self.input_names if name not in X.columns]:
-                raise ValueError(f"X lacks the columns {absent}; to go by position, pass an array")
-            X = X[self.input_names]
+            X = self.schema.encode(X)
         x, inputs = np.asarray(X, float), len(self.input_names)
         if x.ndim < 2:
             x = x.reshape(-1, 1) if inputs == 1 else x.reshape(1, -1)
         if x.ndim != 2 or x.shape[1] != inputs:
             raise ValueError(f"X has shape {np.shape(X)}, but the model takes (rows, {inputs})")
+        if self.x_fill is not None:
+            x = np.where(np.isnan(x), self.x_fill, x)
+        if not np.isfinite(x).all():
+            row, column = np.argwhere(~np.isfinite(x))[0]
+            raise ValueError(
+                f'X has {x[row, column]} for "{self.input_names[column]}" in row {row}, counted '
+                "from 0; give a finite number, or leave the row out"
+            )
         return x
 
 
@@ -112,6 +134,8 @@ def load_model(path: PathLike) -> Model:
         names = ["weights", "bias", "beta", "x_offset", "x_scale", "y_offset"]
         if "poly_tol" in parameters or "poly_degree" in parameters:
             names.append("poly_coefficients")
+        if attribute(file, "imputes"):
+            names.append("x_fill")
         arrays = {name: file[name][()] for name in names}
         for part in ("train", "val", "test"):
             if f"X_{part}" in file:
@@ -121,7 +145,8 @@ def load_model(path: PathLike) -> Model:
             id=attribute(file, "id"),
             parameters=parameters,
             metrics={name: attribute(file, name) for name in METRICS if name in file.attrs},
-            input_names=list(file["input_names"].asstr("utf-8", "replace")[()]),
-            output_names=list(file["output_names"].asstr("utf-8", "replace")[()]),
+            input_names=texts(file, "input_names"),
+            output_names=texts(file, "output_names"),
+            schema=read_schema(file),
             **arrays,
         )

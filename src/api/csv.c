@@ -27,6 +27,17 @@ void rs_csv_text(rs_csv *csv, const char *text)
     if (quoted) fputc('"', csv->out);
 }
 
+void rs_csv_level(rs_csv *csv, const char *name)
+{
+    double value;
+    if (!rs_number_parse(name, &value)) {
+        rs_csv_text(csv, name);
+        return;
+    }
+    begin_field(csv);
+    fputs(name, csv->out);
+}
+
 void rs_csv_number(rs_csv *csv, double value)
 {
     int slot = csv->field % RS_CSV_REMEMBERED;

@@ -21,6 +21,9 @@ typedef struct {
 /* Quoted where needed, and behind an apostrophe if a spreadsheet would take it for a formula. */
 void rs_csv_text(rs_csv *csv, const char *text);
 
+/* A class's name: as text, except that a plain number such as -1 is no formula. */
+void rs_csv_level(rs_csv *csv, const char *name);
+
 /* At full precision; empty for NaN. */
 void rs_csv_number(rs_csv *csv, double value);
 

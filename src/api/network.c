@@ -56,7 +56,7 @@ rs_status rs_model_predict(const rs_model *model, const double *x, int64_t rows,
         return rs_invalid(error, "rs_model_predict: rows is negative, or x or y is NULL");
     int64_t inputs = model->network.inputs;
     for (int64_t i = 0; i < rows * inputs; i++)
-        if (isinf(x[i]) || (isnan(x[i]) && !model->x_fill))
+        if (isinf(x[i]) || (isnan(x[i]) && !model->imputes))
             return rs_invalid(error,
                               "rs_model_predict: x[%" PRId64 "][%" PRId64 "] is %g; give a finite "
                               "number, or leave the row out",

@@ -39,6 +39,8 @@ typedef struct {
     bool dry_run;
     double memory_bytes, time_limit, half_range, tolerance;
     bool help, csv, all, with_data, curve, retry_failed;
+    const char *separator, *decimal, *header, *skip, *encoding, *missing;
+    bool scores;
 } cli_arguments;
 
 /* The type of an option's field. */
@@ -93,7 +95,7 @@ typedef struct {
 } cli_command;
 
 extern const cli_command cli_run, cli_plan, cli_submit, cli_status, cli_show, cli_export, cli_model,
-    cli_poly, cli_merge, cli_help;
+    cli_predict, cli_poly, cli_merge, cli_help;
 
 /* Shared by several commands. */
 extern const cli_option cli_memory_option;

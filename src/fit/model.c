@@ -22,14 +22,47 @@ bool rs_model_take(rs_model *model, rs_setup *setup, const rs_point *point, cons
                         .y_offset = copy_of(setup->y_offset, outputs),
                         .x_offset = copy_of(samples->split.x_offset, inputs),
                         .x_scale = copy_of(samples->split.x_scale, inputs),
+                        .x_fill = copy_of(samples->split.x_fill, inputs),
                         .names = (char **)rs_alloc(inputs + outputs, sizeof(char *))};
     setup->network = (rs_network){0};
-    bool ok =
-        model->beta.values && model->y_offset && model->x_offset && model->x_scale && model->names;
+    bool ok = model->beta.values && model->y_offset && model->x_offset && model->x_scale &&
+              model->x_fill && model->names;
     for (int64_t i = 0; ok && i < inputs + outputs; i++) {
         model->names[i] = strdup(samples->table->names[i]);
         ok = model->names[i];
     }
+    return ok && rs_model_imply_schema(model, true);
+}
+
+/* A column without a name was called "column 3". */
+static int64_t number_in(const char *name)
+{
+    static const char lead[] = "column ";
+    if (strncmp(name, lead, strlen(lead)) != 0) return 0;
+    char *end;
+    long long number = strtoll(name + strlen(lead), &end, 10);
+    return *end || number < 0 || number > INT32_MAX ? 0 : number;
+}
+
+bool rs_model_imply_schema(rs_model *model, bool in_order)
+{
+    int64_t inputs = model->network.inputs, count = inputs + model->outputs;
+    rs_schema *schema = &model->schema;
+    *schema = (rs_schema){.file_columns = count,
+                          .inputs = inputs,
+                          .targets = model->outputs,
+                          .variables = rs_alloc(count, sizeof(rs_variable))};
+    bool ok = schema->variables, numbered = true;
+    for (int64_t i = 0; i < count; i++) numbered &= number_in(model->names[i]) > 0;
+    for (int64_t i = 0; ok && i < count; i++) {
+        rs_variable *variable = &schema->variables[i];
+        variable->name = strdup(numbered ? "" : model->names[i]);
+        variable->position = numbered ? number_in(model->names[i]) - 1 : i;
+        schema->file_columns = rs_max(schema->file_columns, variable->position + 1);
+        ok = variable->name;
+    }
+    /* No file has this many columns, so one without names must hold the inputs alone. */
+    if (!in_order && !numbered) schema->file_columns = INT32_MAX;
     return ok;
 }
 
@@ -85,5 +118,6 @@ void rs_model_release(rs_model *model)
     free(model->x_offset);
     free(model->x_scale);
     free(model->x_fill);
+    rs_schema_release(&model->schema);
     *model = (rs_model){0};
 }

@@ -15,13 +15,16 @@ typedef enum {
     COLUMN,
     OUTPUT,
     TERM,
+    VARIABLE,
+    LEVEL,
     ROWS,
     AXIS_COUNT = ROWS + RS_PART_COUNT,
     NONE
 } axis;
 
-static const char *const axis_names[AXIS_COUNT] = {"input", "neuron",    "column",  "output",
-                                                   "term",  "train_row", "val_row", "test_row"};
+static const char *const axis_names[AXIS_COUNT] = {"input",   "neuron",   "column", "output",
+                                                   "term",    "variable", "level",  "train_row",
+                                                   "val_row", "test_row"};
 
 typedef struct {
     hid_t file, scales[AXIS_COUNT];
@@ -131,6 +134,54 @@ static void add_scaling(writer *w, const rs_samples *samples)
     free(plain);
 }
 
+static void add_counts(writer *w, const char *name, const char *meaning, const int64_t *values)
+{
+    hid_t dataset = rs_h5_dataset(w->file, name, meaning, RS_H5_INT64, 0, 1, &w->lengths[VARIABLE]);
+    w->ok &= rs_h5_attach(dataset, 0, w->scales[VARIABLE]) &&
+             H5Dwrite(dataset, H5T_NATIVE_INT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0;
+    w->ok &= rs_h5_close(dataset);
+}
+
+static void add_schema(writer *w, const rs_schema *schema)
+{
+    int64_t count = schema->inputs + schema->targets, levels = 0;
+    int64_t *numbers = rs_alloc(2 * count, sizeof *numbers);
+    char **texts =
+        (char **)rs_alloc(count + w->lengths[INPUT] + w->lengths[OUTPUT], sizeof(char *));
+    w->ok &= numbers && texts;
+    for (int64_t i = 0; numbers && texts && i < count; i++) {
+        const rs_variable *variable = &schema->variables[i];
+        texts[i] = variable->name;
+        numbers[i] = variable->position;
+        numbers[count + i] = variable->levels.count;
+        for (int64_t k = 0; k < variable->levels.count; k++)
+            texts[count + levels++] = variable->levels.items[k];
+    }
+    if (numbers && texts) {
+        w->ok &= rs_h5_put_integer(w->file, "file_columns", schema->file_columns);
+        add_axis(w, VARIABLE, count);
+        add_names(w, "variable_names", "the table's columns: inputs, then targets", VARIABLE,
+                  texts);
+        add_counts(w, "variable_positions", "place among the table's columns, from 0", numbers);
+        add_counts(w, "variable_levels", "number of levels; 0 if numeric", numbers + count);
+    }
+    if (levels) {
+        add_axis(w, LEVEL, levels);
+        add_names(w, "levels", "levels and classes, variable by variable", LEVEL, texts + count);
+    }
+    free(numbers);
+    free((void *)texts);
+}
+
+/* What it takes to treat another table as this one was. */
+static void add_encoding(writer *w, const rs_samples *samples)
+{
+    add_array(w, "x_fill", "training means, for missing inputs", INPUT, NONE,
+              samples->split.x_fill);
+    w->ok &= rs_h5_put_integer(w->file, "imputes", samples->table->shape.impute);
+    if (samples->table->schema.variables) add_schema(w, &samples->table->schema);
+}
+
 static void add_polynomial(writer *w, const rs_polynomial *polynomial)
 {
     double coefficients[RS_HIGHEST_DEGREE + 1];
@@ -161,6 +212,7 @@ static void add_network(writer *w, const rs_model_contents *model)
     add_names(w, "input_names", "names of the inputs", INPUT, table ? table->names : NULL);
     add_names(w, "output_names", "names of the outputs", OUTPUT,
               table ? table->names + table->shape.inputs : NULL);
+    if (table) add_encoding(w, &setup->samples);
 }
 
 static void add_part(writer *w, rs_setup *setup, rs_part part)

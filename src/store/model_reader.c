@@ -42,8 +42,8 @@ static hid_t open_dataset(reader *r, const char *name, int rank, int64_t *shape)
     hid_t dataset = H5Dopen2(r->file, name, H5P_DEFAULT), space = H5Dget_space(dataset);
     hsize_t sizes[2] = {0, 1};
     bool sound = H5Sget_simple_extent_ndims(space) == rank &&
-                 H5Sget_simple_extent_dims(space, sizes, NULL) == rank &&
-                 sizes[0] <= INT32_MAX && sizes[1] <= INT32_MAX &&
+                 H5Sget_simple_extent_dims(space, sizes, NULL) == rank && sizes[0] <= INT32_MAX &&
+                 sizes[1] <= INT32_MAX &&
                  (sizes[0] * sizes[1] == 0 || H5Dget_storage_size(dataset) > 0);
     rs_h5_close(space);
     require(r, sound, name);
@@ -196,10 +196,80 @@ static void read_columns(reader *r, rs_model *model)
     for (int64_t d = 0; r->status == RS_OK && d < inputs; d++)
         require(r, model->x_scale[d] != 0, "x_scale");
     if (has(r, "x_fill")) model->x_fill = read_array(r, "x_fill", inputs, 0);
+    if (model->x_fill) model->imputes = read_flag(r, "imputes");
     model->names = (char **)allocate(r, inputs + model->outputs, sizeof(char *));
     if (!model->names) return;
     read_texts(r, "input_names", inputs, model->names);
     read_texts(r, "output_names", model->outputs, model->names + inputs);
+}
+
+static void read_levels(reader *r, rs_schema *schema, const double *counts, int64_t total)
+{
+    char **levels = (char **)allocate(r, total, sizeof(char *));
+    if (!levels) return;
+    if (total) read_texts(r, "levels", total, levels);
+    for (int64_t i = 0, next = 0; r->status == RS_OK && i < schema->inputs + schema->targets; i++) {
+        for (int64_t k = 0; r->status == RS_OK && k < (int64_t)counts[i]; k++, next++) {
+            int64_t index =
+                rs_texts_add(&schema->variables[i].levels, levels[next], strlen(levels[next]));
+            if (index < 0) r->status = rs_no_memory(r->error);
+            require(r, index == k, "levels");
+        }
+    }
+    for (int64_t i = 0; i < total; i++) free(levels[i]);
+    free((void *)levels);
+}
+
+/* Tells inputs from targets by their widths, and returns the number of levels. */
+static int64_t divide_variables(reader *r, rs_model *model, const double *counts, int64_t count)
+{
+    int64_t width = 0, levels = 0, inputs = 0;
+    for (int64_t i = 0; i < count; i++) {
+        if (!require(r, counts[i] >= 0 && counts[i] <= INT32_MAX, "variable_levels")) return 0;
+        levels += (int64_t)counts[i];
+        width += rs_max((int64_t)counts[i], 1);
+        if (width == model->network.inputs) inputs = i + 1;
+    }
+    require(r, inputs > 0 && width == model->network.inputs + model->outputs, "variable_levels");
+    for (int64_t i = inputs; i < count; i++)
+        require(r, counts[i] == 0 || count == inputs + 1, "variable_levels");
+    model->schema.inputs = inputs;
+    model->schema.targets = count - inputs;
+    return levels;
+}
+
+static void read_schema(reader *r, rs_model *model)
+{
+    rs_schema *schema = &model->schema;
+    int64_t count = length_of(r, "variable_names");
+    require(r, rs_h5_get_integer(r->file, "file_columns", &schema->file_columns), "file_columns");
+    double *positions = read_array(r, "variable_positions", count, 0);
+    double *counts = read_array(r, "variable_levels", count, 0);
+    int64_t levels = r->status == RS_OK ? divide_variables(r, model, counts, count) : 0;
+    schema->variables = allocate(r, count, sizeof *schema->variables);
+    char **names = (char **)allocate(r, count, sizeof(char *));
+    if (names) read_texts(r, "variable_names", count, names);
+    for (int64_t i = 0; names && i < count; i++) {
+        schema->variables[i].name = names[i];
+        if (require(r, positions[i] >= 0 && positions[i] < (double)schema->file_columns,
+                    "variable_positions"))
+            schema->variables[i].position = (int64_t)positions[i];
+    }
+    read_levels(r, schema, counts, levels);
+    free((void *)names);
+    free(counts);
+    free(positions);
+}
+
+/* For a model of a formula or of arrays, or one written before files held a schema. */
+static void imply_schema(reader *r, rs_model *model)
+{
+    if (r->status != RS_OK) return;
+    char *spec = rs_h5_get_text(r->file, "data_spec");
+    bool chosen =
+        spec && (strstr(spec, "\"y\": ") || strstr(spec, "\"x\": ") || strstr(spec, "\"drop\": "));
+    free(spec);
+    if (!rs_model_imply_schema(model, !chosen)) r->status = rs_no_memory(r->error);
 }
 
 rs_status rs_model_read(rs_model *model, const char *path, rs_error *error)
@@ -213,6 +283,7 @@ rs_status rs_model_read(rs_model *model, const char *path, rs_error *error)
     read_network(&r, model);
     read_output_layer(&r, model);
     read_columns(&r, model);
+    (has(&r, "variable_names") ? read_schema : imply_schema)(&r, model);
     rs_h5_close(r.file);
     return r.status;
 }
