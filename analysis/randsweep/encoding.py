@@ -59,7 +59,7 @@ class Schema:
     file_columns: int | None  # those left out included; None if their order is not known
 
     def encode(self, table: pd.DataFrame) -> NDArray[np.float64]:
-        named = all(v.name for v in self.inputs) and any(isinstance(c, str) for c in table.columns)
+        named = any(v.name for v in self.inputs) and any(isinstance(c, str) for c in table.columns)
         places = self._by_name(table) if named else self._by_position(table.shape[1])
         pairs = zip(self.inputs, places, strict=True)
         return np.hstack([variable.encode(table.iloc[:, place]) for variable, place in pairs])
@@ -67,9 +67,13 @@ class Schema:
     def _by_name(self, table: pd.DataFrame) -> list[int]:
         names = [str(name).strip() for name in table.columns]
         places, absent = [], []
-        for wanted in (variable.name for variable in self.inputs):
+        # Where the model knows both "t" and "T", one must not stand in for the other.
+        known = {variable.name for variable in self.inputs + self.targets}
+        folded = [None if name in known else name.lower() for name in names]
+        for variable in self.inputs:
+            wanted = variable.name or f"Unnamed: {variable.position}"
             found = [i for i, name in enumerate(names) if name == wanted]
-            found = found or [i for i, name in enumerate(names) if name.lower() == wanted.lower()]
+            found = found or [i for i, name in enumerate(folded) if name == wanted.lower()]
             if len(found) > 1:
                 raise ValueError(f'X has {len(found)} columns named "{wanted}"; rename all but one')
             places += found
@@ -85,7 +89,7 @@ class Schema:
         if count + len(self.targets) == self.file_columns:
             return [p - sum(target.position < p for target in self.targets) for p in positions]
         if count == len(positions):
-            return list(range(count))
+            return [int(rank) for rank in np.argsort(np.argsort(positions))]
         raise ValueError(
             f"X has {count} columns, which cannot be matched by name; give all those of the "
             f"training table, or its {len(positions)} inputs alone"
@@ -97,7 +101,9 @@ def read_schema(file: h5py.File) -> Schema:
         return _implied_schema(file)
     levels = iter(texts(file, "levels") if "levels" in file else [])
     counts = file["variable_levels"][()]
-    columns = zip(texts(file, "variable_names"), file["variable_positions"][()], counts, strict=True)
+    columns = zip(
+        texts(file, "variable_names"), file["variable_positions"][()], counts, strict=True
+    )
     variables = [Variable(name, int(at), list(islice(levels, n))) for name, at, n in columns]
     inputs = int(np.sum(np.cumsum(np.maximum(counts, 1)) <= len(file["input_names"])))
     return Schema(variables[:inputs], variables[inputs:], attribute(file, "file_columns"))

@@ -5,7 +5,10 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "randsweep/linkage.h"
 #include "randsweep/network.h"
+
+RS_BEGIN_PUBLIC
 
 /* Start from {0}: new fields keep the old behaviour when they are zero. */
 typedef struct {
@@ -23,5 +26,7 @@ typedef struct {
  * grow with the table. A bad row is RS_INVALID if nothing was written yet, and else RS_FAILED. */
 rs_status rs_predict_write(const rs_model *model, const rs_predict_options *options, FILE *out,
                            rs_error *error);
+
+RS_END_PUBLIC
 
 #endif

@@ -7,6 +7,7 @@
 #include "randsweep/model.h"
 #include "randsweep/network.h"
 #include "randsweep/poly.h"
+#include "randsweep/predict.h"
 #include "randsweep/results.h"
 #include "randsweep/run.h"
 #include "randsweep/status.h"

@@ -123,9 +123,14 @@ static rs_status predict_source(predictor *self, const rs_source *source, rs_err
     self->x = rs_alloc_doubles(self->capacity, model->network.inputs);
     self->y = rs_alloc_doubles(self->capacity, model->outputs);
     self->incomplete = rs_alloc(self->capacity, sizeof *self->incomplete);
+    rs_schema schema = model->schema;
+    if (model->order_is_lost) { /* then a table without names must hold the inputs alone */
+        schema.file_columns = schema.inputs;
+        schema.targets = 0;
+    }
     rs_feed *feed = NULL;
     rs_status status = self->x && self->y && self->incomplete
-                           ? rs_feed_open(&feed, &model->schema, source, error)
+                           ? rs_feed_open(&feed, &schema, source, error)
                            : rs_no_memory(error);
     if (status == RS_OK) status = write_rows(self, feed, error);
     rs_feed_close(feed);

@@ -61,8 +61,7 @@ bool rs_model_imply_schema(rs_model *model, bool in_order)
         schema->file_columns = rs_max(schema->file_columns, variable->position + 1);
         ok = variable->name;
     }
-    /* No file has this many columns, so one without names must hold the inputs alone. */
-    if (!in_order && !numbered) schema->file_columns = INT32_MAX;
+    model->order_is_lost = !in_order && !numbered;
     return ok;
 }
 

@@ -15,6 +15,7 @@ struct rs_model {
     double *x_fill; /* the inputs' training means; or NULL */
     bool imputes;   /* they stood for missing inputs in training */
     rs_schema schema;
+    bool order_is_lost; /* the schema's positions are not those in the training table */
     char **names; /* of the inputs, then of the outputs */
     rs_result result;
 };

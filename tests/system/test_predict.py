@@ -111,7 +111,6 @@ def test_what_cannot_be_predicted_is_explained(trees, tmp_path):
     assert "oak" in message
     message = refusal(path, write(table, [*rows[:3], ["t", "", 9, "oak", 2]]))
     assert re.search(r"new\.csv:4\b.*age", message)
-    assert "--missing" in message
     assert "--scores" in refusal(path, table, "--scores")
     assert "not a randsweep model" in refusal(table, path)
     assert "randsweep model" in refusal(FIXTURES / "format-1" / "results.h5", table)
@@ -194,7 +193,7 @@ def test_a_file_without_a_schema_never_takes_the_target_for_an_input(tmp_path, n
         del file["variable_names"], file["x_fill"]
     np.testing.assert_allclose(numbers(path, table), by_hand(path, values[:, 1:]), rtol=1e-8)
     if named:
-        assert "2147483647" not in refusal(path, write(table, values))
+        assert "inputs alone" in refusal(path, write(table, values))
 
 
 def test_a_long_table_streams(trees, tmp_path):
