@@ -136,3 +136,15 @@ def test_folds_that_differ_by_seed_are_not_nested(tmp_path):
     command = ("show", results.path, "--best", "rmse_val", "--by")
     assert "deals the folds anew" in randsweep(*command, "fold").stderr
     assert randsweep(*command, "fold,data_seed").stderr == ""
+
+
+def test_leave_one_out_is_doubted_where_neurons_saw_the_targets(tmp_path):
+    job = {"target": "chirp", "N": 40, "M": 5, "init": ["uniform", "swim"], "loo": True}
+    results = sweep(tmp_path, job)
+    warning = "has seen the targets"
+    assert warning in randsweep("show", results.path, "--best", "rmse_loo").stderr
+    assert warning not in randsweep("show", results.path, "--best", "rmse_train").stderr
+    assert warning in choose(results, tmp_path, "--best", "rmse_loo")[1]
+    assert (
+        warning not in choose(results, tmp_path, "--best", "rmse_loo", "--where", "init=uniform")[1]
+    )
