@@ -33,6 +33,11 @@ file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 # Only these files are built for a particular instruction set; one is chosen at run time.
 set(fuse -ffp-contract=fast)
 set_source_files_properties(network/kernels_portable.c PROPERTIES COMPILE_OPTIONS ${fuse})
+set_source_files_properties(solve/bulge.c solve/panel.c solve/thin.c PROPERTIES COMPILE_OPTIONS ${fuse})
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  # Interleaves the vectors in flight, which the processor cannot see far enough ahead to do.
+  list(APPEND fuse -fschedule-insns -fsched-pressure)
+endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set_source_files_properties(network/kernels_avx2.c PROPERTIES COMPILE_OPTIONS "${fuse};-mavx2;-mfma")
   set_source_files_properties(network/kernels_avx512.c PROPERTIES COMPILE_OPTIONS "${fuse};-mavx512f;-mfma")

@@ -45,8 +45,8 @@ rs_rank_curve rs_probe_rank(const rs_catalog *catalog, const rs_point *point, in
                           .context = &setup};
     rs_rank_curve curve = {0};
     if (!rs_setup_create(&setup, catalog, &corner, 1, kernels, rows) &&
-        rs_staircase_create(&stairs, &problem) && !rs_staircase_absorb(&stairs, rows, width) &&
-        stairs.columns == width) {
+        rs_staircase_create(&stairs, &problem, width) &&
+        !rs_staircase_absorb(&stairs, rows, width) && stairs.columns == width) {
         double half = fmax((double)stairs.steps[widths[0] - 1], 1);
         double whole = fmax((double)stairs.steps[width - 1], 1);
         curve = (rs_rank_curve){(double)width, whole, fmin(log2(whole / half), 1)};

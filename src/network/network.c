@@ -3,7 +3,7 @@
 #include "solve/blas.h"
 
 /* From here on, x·a is worth a pass of its own through dgemm. */
-enum { MANY_INPUTS = 32 };
+enum { MANY_INPUTS = 10 };
 
 static void fill_neurons(const rs_network *network, rs_matrix x, int64_t first, rs_matrix out)
 {
@@ -25,6 +25,18 @@ static void fill_neurons(const rs_network *network, rs_matrix x, int64_t first, 
     network->kernels->activate(network->activation, &layer);
 }
 
+/* In tiles that stay in cache between the two passes. */
+static void fill_tiles(const rs_network *network, rs_matrix x, int64_t first, rs_matrix out)
+{
+    enum { ROWS = 256, COLUMNS = 128 };
+    for (int64_t i = 0; i < out.rows; i += ROWS) {
+        int64_t rows = rs_min(ROWS, out.rows - i);
+        for (int64_t j = 0; j < out.columns; j += COLUMNS)
+            fill_neurons(network, rs_rows(x, i, rows), first + j,
+                         rs_part_of(out, i, j, rows, rs_min(COLUMNS, out.columns - j)));
+    }
+}
+
 void rs_network_fill(const rs_network *network, rs_matrix x, int64_t first, rs_matrix out)
 {
     int64_t links = network->direct_links ? network->inputs : 0;
@@ -33,7 +45,7 @@ void rs_network_fill(const rs_network *network, rs_matrix x, int64_t first, rs_m
         for (int64_t i = 0; i < out.rows; i++)
             *rs_at(out, i, j) = first + j < links ? *rs_at(x, i, first + j) : 1;
     if (j < out.columns)
-        fill_neurons(network, x, first + j - fixed, rs_columns(out, j, out.columns - j));
+        fill_tiles(network, x, first + j - fixed, rs_columns(out, j, out.columns - j));
 }
 
 void rs_network_release(rs_network *network)

@@ -9,6 +9,7 @@
 #include <immintrin.h>
 enum { LANES = 8 };
 #elif defined(__AVX2__)
+#include <immintrin.h>
 enum { LANES = 4 };
 #else
 enum { LANES = 2 };
@@ -62,6 +63,8 @@ INLINE vector if_less(vector a, vector b, vector yes, vector no)
 {
 #ifdef __AVX512F__
     return _mm512_mask_blend_pd(_mm512_cmp_pd_mask(a, b, _CMP_LT_OQ), no, yes);
+#elif defined(__AVX2__)
+    return _mm256_blendv_pd(no, yes, _mm256_cmp_pd(a, b, _CMP_LT_OQ));
 #else
     bits mask = (bits)(a < b);
     return (vector)((mask & (bits)yes) | (~mask & (bits)no));
@@ -73,6 +76,8 @@ INLINE vector at_most(vector value, double limit)
 {
 #ifdef __AVX512F__
     return _mm512_min_pd(splat(limit), value);
+#elif defined(__AVX2__)
+    return _mm256_min_pd(splat(limit), value);
 #else
     return if_less(splat(limit), value, splat(limit), value);
 #endif
@@ -90,7 +95,7 @@ INLINE vector flip(vector value, bits sign)
 
 INLINE vector magnitude(vector value)
 {
-    return flip(value, sign_of(value));
+    return (vector)((bits)value & ~(bits)splat(-0.0));
 }
 
 /* Adding and taking away this number rounds to an integer. */

@@ -29,11 +29,9 @@ static double solver_doubles(const rs_shape *shape, rs_route route, int ranks, i
 {
     int64_t rhs = shape->responses * shape->outputs;
     if (route == RS_ROUTE_REFERENCE) return rs_reference_doubles(shape->rows, shape->columns, rhs);
-    bool one_slab = shape->heights == 1 && slab_rows >= shape->rows;
-    if (route == RS_ROUTE_SCALAPACK)
-        return rs_team_doubles(shape->rows, shape->columns, rhs, slab_rows, ranks,
-                               shape->matrices == 1);
-    return rs_local_doubles(shape->rows, shape->columns, rhs, slab_rows, one_slab);
+    rs_sizes sizes = {shape->rows, shape->columns, rhs, slab_rows, shape->heights, shape->matrices};
+    return route == RS_ROUTE_SCALAPACK ? rs_team_doubles(&sizes, ranks)
+                                       : rs_local_doubles(&sizes, INT64_MAX);
 }
 
 static double bytes_with(const rs_shape *shape, rs_route route, int ranks, int64_t slab_rows)
@@ -45,7 +43,7 @@ static double bytes_with(const rs_shape *shape, rs_route route, int ranks, int64
     double network = columns * (double)(shape->inputs + 1) + 2 * (double)shape->table_rows;
     network += rs_shape_init_cost(shape).doubles;
     /* The weights twice, and the spectra twice, of the solutions that wait; and the tiles. */
-    double waiting = (double)batch * (2 * columns + 2 * (double)order + 2 * RS_TILE_ROWS);
+    double waiting = (double)batch * (2 * columns + 3 * (double)order + 2 * RS_TILE_ROWS);
     if (shape->loo) waiting += rs_loo_doubles(shape->columns, order, rhs, batch, ranks);
     return 8 * (solver_doubles(shape, route, ranks, slab_rows) + rs_core_doubles(order, rhs) +
                 loaded + network + waiting) +

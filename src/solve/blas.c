@@ -5,6 +5,20 @@
 #include <strings.h>
 
 #include "solve/fortran.h"
+#include "solve/thin.h"
+
+/* With AVX-512, OpenBLAS has such kernels of its own, twice as wide. */
+static bool is_thin(rs_matrix a, rs_matrix b)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f") || !__builtin_cpu_supports("fma")) return false;
+    if (a.rows > 1024) return a.columns <= 32 && b.columns <= 32;
+    return a.columns <= 32 || (a.columns <= 128 && b.columns <= 32);
+#else
+    (void)a, (void)b;
+    return false;
+#endif
+}
 
 void rs_gemm(char op_a, char op_b, double alpha, rs_matrix a, rs_matrix b, double beta, rs_matrix c)
 {
@@ -15,6 +29,11 @@ void rs_gemm(char op_a, char op_b, double alpha, rs_matrix a, rs_matrix b, doubl
         if (beta == 0) rs_matrix_zero(c);
         dgemv_(&op_a, INT(a.rows), INT(a.columns), &alpha, a.values, INT(a.ld), b.values, INT(1),
                &beta, c.values, INT(1), 1);
+        return;
+    }
+    if (op_b == 'N' && (beta == 0 || beta == 1) && is_thin(a, b)) {
+        if (beta == 0) rs_matrix_zero(c);
+        (op_a == 'T' ? rs_thin_dots : rs_thin_sums)(alpha, a, b, c);
         return;
     }
     dgemm_(&op_a, &op_b, INT(c.rows), INT(c.columns), INT(inner), &alpha, a.values, INT(a.ld),

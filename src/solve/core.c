@@ -32,6 +32,12 @@ void rs_core_release(rs_core *core)
     *core = (rs_core){0};
 }
 
+void rs_core_share(rs_core *core, const rs_team *team)
+{
+    rs_team_share(team, core->d, 2 * core->order);
+    rs_team_share(team, core->c.values, core->c.ld * core->c.columns);
+}
+
 static int by_value_descending(const void *a, const void *b, void *values)
 {
     double x = ((double *)values)[*(const int64_t *)a], y = ((double *)values)[*(const int64_t *)b];

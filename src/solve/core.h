@@ -5,6 +5,7 @@
 
 #include "solve/bidiagonal_svd.h"
 #include "solve/truncation.h"
+#include "team/team.h"
 
 typedef struct {
     int64_t rhs;  /* the column of Y */
@@ -30,6 +31,9 @@ typedef struct {
 
 bool rs_core_create(rs_core *core, int64_t order, int64_t rhs);
 void rs_core_release(rs_core *core);
+
+/* Gives every member the first one's B and `c`. Collective. */
+void rs_core_share(rs_core *core, const rs_team *team);
 
 /* Finds `values`. */
 rs_fault rs_core_analyse(rs_core *core);

@@ -25,15 +25,12 @@ void dtrmm_(flag side, flag uplo, flag trans, flag diag, in m, in n, const doubl
 
 void dpstrf_(flag uplo, in n, double *a, in lda, int *pivots, int *rank, const double *tolerance,
              double *work, int *info, size_t);
-void dgeqrt3_(in m, in n, double *a, in lda, double *t, in ldt, int *info);
-void dgeqrt_(in m, in n, in nb, double *a, in lda, double *t, in ldt, double *work, int *info);
-void dgemqrt_(flag side, flag trans, in m, in n, in k, in nb, const double *v, in ldv,
-              const double *t, in ldt, double *c, in ldc, double *work, int *info, size_t, size_t);
-void dgebrd_(in m, in n, double *a, in lda, double *d, double *e, double *tauq, double *taup,
-             double *work, in lwork, int *info);
-void dormbr_(flag vect, flag side, flag trans, in m, in n, in k, double *a, in lda,
-             const double *tau, double *c, in ldc, double *work, in lwork, int *info, size_t,
-             size_t, size_t);
+void dlarfg_(in n, double *alpha, double *x, in incx, double *tau);
+void dtpqrt_(in m, in n, in l, in nb, double *a, in lda, double *b, in ldb, double *t, in ldt,
+             double *work, int *info);
+void dtpmqrt_(flag side, flag trans, in m, in n, in k, in l, in nb, const double *v, in ldv,
+              const double *t, in ldt, double *a, in lda, double *b, in ldb, double *work,
+              int *info, size_t, size_t);
 void dlasq1_(in n, double *d, double *e, double *work, int *info);
 void dbdsqr_(flag uplo, in n, in ncvt, in nru, in ncc, double *d, double *e, double *vt, in ldvt,
              double *u, in ldu, double *c, in ldc, double *work, int *info, size_t);

@@ -21,6 +21,12 @@ typedef struct {
     void *context;
 } rs_problem;
 
+/* All that a solver's memory depends on. */
+typedef struct {
+    int64_t rows, columns, rhs, slab_rows;
+    int64_t heights, matrices; /* how many; or more */
+} rs_sizes;
+
 static inline int64_t rs_problem_rows(const rs_problem *problem)
 {
     return problem->heights[problem->height_count - 1];

@@ -1,7 +1,7 @@
 #include "solve/reflectors.h"
 
 #include "solve/blas.h"
-#include "solve/fortran.h"
+#include "solve/panel.h"
 
 bool rs_reflectors_create(rs_reflectors *q, int64_t rows, int64_t most, int64_t batch_columns)
 {
@@ -80,16 +80,9 @@ void rs_reflectors_extend(rs_reflectors *q, rs_matrix block, rs_matrix rest)
     rs_matrix below = rs_rows(block, added.first, rows);
     rs_matrix v = rs_part_of(q->v, added.first, added.first, rows, added.count);
 
-    int info;
     rs_matrix_copy(below, v);
-    dgeqrt3_(INT(rows), INT(added.count), v.values, INT(v.ld), rs_at(q->t, t_row, added.first),
-             INT(q->t.ld), &info);
-    for (int64_t j = 0; j < added.count; j++) {
-        for (int64_t i = 0; i < added.count; i++) {
-            *rs_at(below, i, j) = i <= j ? *rs_at(v, i, j) : 0;
-            if (i <= j) *rs_at(v, i, j) = i == j;
-        }
-    }
+    rs_panel_factorise(v, rs_rows(below, 0, added.count),
+                       rs_part_of(q->t, t_row, added.first, added.count, added.count));
     rs_matrix_zero(rs_rows(below, added.count, rows - added.count));
 
     apply_group(q, added, t_row, rest);

@@ -14,9 +14,5 @@ void pdormqr_(flag side, flag trans, in m, in n, in k, SPREAD(a), const double *
               double *work, in lwork, int *info, size_t, size_t);
 void pdormlq_(flag side, flag trans, in m, in n, in k, SPREAD(a), const double *tau, SPREAD(c),
               double *work, in lwork, int *info, size_t, size_t);
-void pdgebrd_(in m, in n, SPREAD(a), double *d, double *e, double *tauq, double *taup, double *work,
-              in lwork, int *info);
-void pdormbr_(flag vect, flag side, flag trans, in m, in n, in k, SPREAD(a), const double *tau,
-              SPREAD(c), double *work, in lwork, int *info, size_t, size_t, size_t);
 
 #endif

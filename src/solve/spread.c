@@ -60,6 +60,20 @@ void rs_spread_release(rs_spread *a)
     *a = (rs_spread){0};
 }
 
+rs_spread rs_spread_alone(rs_matrix a)
+{
+    static const rs_team alone = {.size = 1};
+    static const rs_layout layout = {
+        .grid = {&alone, {.size = 1}, {.size = 1}}, .down = {INT_MAX, 1}, .across = {INT_MAX, 1}};
+    return (rs_spread){&layout, a.rows, a.columns, a, {0}};
+}
+
+rs_matrix rs_spread_from(rs_spread a, int64_t row, int64_t column)
+{
+    int64_t i = rs_cycle_held(a.layout->down, row), j = rs_cycle_held(a.layout->across, column);
+    return rs_part_of(a.part, i, j, a.part.rows - i, a.part.columns - j);
+}
+
 rs_spread rs_spread_leading(rs_spread a, int64_t rows, int64_t columns)
 {
     a.rows = rows;
@@ -98,26 +112,51 @@ void rs_spread_keep_lower(rs_spread a)
         rs_matrix_zero(rs_part_of(a.part, 0, j, rows_above(a, j, 0), 1));
 }
 
-static double *counterpart(rs_spread a, int64_t i, int64_t j, char op, rs_matrix whole)
+static void move_rows(rs_cycle cycle, int64_t first, rs_matrix whole, rs_matrix mine, bool to_whole)
 {
-    int64_t down = rs_cycle_index(a.layout->down, i), across = rs_cycle_index(a.layout->across, j);
-    return op == 'T' ? rs_at(whole, across, down) : rs_at(whole, down, across);
+    int64_t start = rs_cycle_held(cycle, first), end = rs_cycle_held(cycle, first + whole.rows);
+    for (int64_t i = start, count; i < end; i += count) {
+        count = rs_min(cycle.block - i % cycle.block, end - i);
+        rs_matrix here = rs_rows(mine, i - start, count),
+                  there = rs_rows(whole, rs_cycle_index(cycle, i) - first, count);
+        rs_matrix_copy(to_whole ? here : there, to_whole ? there : here);
+    }
 }
 
-void rs_spread_deal(rs_matrix whole, char op, rs_spread a)
+void rs_cycle_pick(rs_cycle cycle, int64_t first, rs_matrix whole, rs_matrix mine)
 {
-    for (int64_t j = 0; j < a.part.columns; j++)
-        for (int64_t i = 0; i < a.part.rows; i++)
-            *rs_at(a.part, i, j) = *counterpart(a, i, j, op, whole);
+    move_rows(cycle, first, whole, mine, false);
 }
 
-void rs_spread_gather(rs_spread a, char op, rs_matrix whole)
+void rs_cycle_place(rs_cycle cycle, int64_t first, rs_matrix mine, rs_matrix whole)
 {
-    rs_matrix_zero(whole);
-    for (int64_t j = 0; j < a.part.columns; j++)
-        for (int64_t i = 0; i < a.part.rows; i++)
-            *counterpart(a, i, j, op, whole) = *rs_at(a.part, i, j);
-    rs_matrix_sum(a.layout->grid.team, whole);
+    if (cycle.members > 1) rs_matrix_zero(whole);
+    move_rows(cycle, first, whole, mine, true);
+}
+
+static void move_block(rs_spread a, int64_t row, int64_t column, rs_matrix whole, bool to_whole)
+{
+    rs_cycle across = a.layout->across;
+    rs_matrix mine = rs_spread_from(a, row, 0);
+    int64_t end = rs_cycle_held(across, column + whole.columns);
+    for (int64_t j = rs_cycle_held(across, column), count; j < end; j += count) {
+        count = rs_min(across.block - j % across.block, end - j);
+        move_rows(a.layout->down, row, rs_columns(whole, rs_cycle_index(across, j) - column, count),
+                  rs_columns(mine, j, count), to_whole);
+    }
+}
+
+void rs_spread_deal(rs_matrix whole, int64_t row, int64_t column, rs_spread a)
+{
+    move_block(a, row, column, whole, false);
+}
+
+void rs_spread_gather(rs_spread a, int64_t row, int64_t column, rs_matrix whole)
+{
+    const rs_team *team = a.layout->grid.team;
+    if (team->size > 1) rs_matrix_zero(whole);
+    move_block(a, row, column, whole, true);
+    rs_matrix_sum(team, whole);
 }
 
 void rs_matrix_sum(const rs_team *team, rs_matrix a)

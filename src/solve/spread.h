@@ -41,7 +41,13 @@ double rs_layout_doubles(rs_tiling tiling, int64_t rows, int64_t columns, int64_
 rs_spread rs_spread_alloc(const rs_layout *layout, int64_t rows, int64_t columns);
 void rs_spread_release(rs_spread *a);
 
+/* A matrix that one rank holds whole. Not for ScaLAPACK. */
+rs_spread rs_spread_alone(rs_matrix a);
+
 rs_spread rs_spread_leading(rs_spread a, int64_t rows, int64_t columns);
+
+/* This member's entries from that row and column on. */
+rs_matrix rs_spread_from(rs_spread a, int64_t row, int64_t column);
 
 /* NULL where another member holds the entry. */
 double *rs_spread_at(rs_spread a, int64_t row, int64_t column);
@@ -50,10 +56,15 @@ double *rs_spread_at(rs_spread a, int64_t row, int64_t column);
 void rs_spread_keep_upper(rs_spread a);
 void rs_spread_keep_lower(rs_spread a);
 
-/* Between `a` and a matrix that every member holds whole, which `op` 'T' transposes. Gathering is
- * collective. */
-void rs_spread_deal(rs_matrix whole, char op, rs_spread a);
-void rs_spread_gather(rs_spread a, char op, rs_matrix whole);
+/* Between a block of `a`, whose first entry is at (row, column), and a copy of it that every member
+ * holds whole. Gathering is collective. */
+void rs_spread_deal(rs_matrix whole, int64_t row, int64_t column, rs_spread a);
+void rs_spread_gather(rs_spread a, int64_t row, int64_t column, rs_matrix whole);
+
+/* Between `whole`, whose rows have the indices from `first` on, and those of them that are this
+ * member's. Placing zeroes the others. */
+void rs_cycle_pick(rs_cycle cycle, int64_t first, rs_matrix whole, rs_matrix mine);
+void rs_cycle_place(rs_cycle cycle, int64_t first, rs_matrix mine, rs_matrix whole);
 
 /* Every member gets the sum of all members' `a`, each of which has the same `ld`. */
 void rs_matrix_sum(const rs_team *team, rs_matrix a);

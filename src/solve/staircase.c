@@ -20,7 +20,7 @@ typedef struct {
     rs_reflectors q;
     rs_matrix panel, gram;
     double gauge[GAUGE_ROWS]; /* squared norms of those rows, over the finished blocks */
-    bool pivoting;
+    bool pivoting, overflowed;
 } pass;
 
 /* Columns first ... end-1 of H, in the panel from `offset` on. */
@@ -33,26 +33,24 @@ typedef struct {
 
 /* The dropped part must stay far below both the cut-off and the 1e-13·σ₁ that is promised for the
  * spectrum. The slabs' parts are in different rows, so they add in squares. */
-static double slab_tolerance(const rs_problem *problem)
+void rs_staircase_share_tolerance(rs_staircase *stairs, int64_t slabs)
 {
-    int64_t slabs = 0;
-    for (int64_t i = 0; i < problem->height_count; i++)
-        slabs += rs_ceil_div(problem->heights[i] - (i ? problem->heights[i - 1] : 0),
-                             problem->slab_rows);
-    double total = fmin(problem->cutoff / 24, 3e-14);
-    return total / sqrt((double)slabs);
+    stairs->tolerance = fmin(stairs->problem->cutoff / 24, 3e-14) / sqrt((double)slabs);
 }
 
-bool rs_staircase_create(rs_staircase *stairs, const rs_problem *problem)
+bool rs_staircase_create(rs_staircase *stairs, const rs_problem *problem, int64_t most_rank)
 {
-    int64_t columns = rs_problem_columns(problem);
-    int64_t most = rs_min(rs_problem_rows(problem), columns);
+    int64_t columns = rs_problem_columns(problem), slabs = 0;
+    int64_t most = rs_min(rs_min(rs_problem_rows(problem), columns), most_rank);
     *stairs = (rs_staircase){.problem = problem,
                              .b = rs_matrix_alloc(most, columns),
                              .z = rs_matrix_alloc(most, problem->rhs),
                              .steps = rs_alloc(columns, sizeof *stairs->steps),
-                             .columns = columns,
-                             .tolerance = slab_tolerance(problem)};
+                             .columns = columns};
+    for (int64_t i = 0; i < problem->height_count; i++)
+        slabs += rs_ceil_div(problem->heights[i] - (i ? problem->heights[i - 1] : 0),
+                             problem->slab_rows);
+    rs_staircase_share_tolerance(stairs, slabs);
     return stairs->b.values && stairs->z.values && stairs->steps;
 }
 
@@ -160,7 +158,8 @@ static void reduce_block(pass *p, block *b, int64_t panel_columns)
     for (int j = 0; j < size; j++) b->origin[j] = j;
     while (b->taken < size && p->q.count < b->live_rows) {
         int64_t count = rs_min(choose_columns(p, b), b->live_rows - p->q.count);
-        if (count == 0) break;
+        p->overflowed = p->q.count + count > p->stairs->b.rows;
+        if (count == 0 || p->overflowed) break;
         int64_t from = b->offset + b->taken;
         rs_reflectors_extend(&p->q, rs_part_of(p->panel, 0, from, b->live_rows, count),
                              rs_columns(p->panel, from + count, panel_columns - from - count));
@@ -216,6 +215,7 @@ static void reduce_panel(pass *p, int64_t first, int64_t end)
         b.offset = b.first - first;
         b.live_rows = p->slab_rows + height(stairs, b.end);
         reduce_block(p, &b, end - first);
+        if (p->overflowed) return;
         if (keep_block(p, &b)) continue;
         stairs->columns = b.first;
         return;
@@ -235,6 +235,7 @@ static rs_fault reduce_slab(pass *p)
         if (problem->stopping(problem->context)) return RS_FAULT_STOPPED;
         end = panel_end(p, first);
         reduce_panel(p, first, end);
+        if (p->overflowed) return RS_FAULT_TOO_LARGE;
     }
     int64_t new_height = height(stairs, stairs->columns);
     rs_reflectors_truncate(&p->q, new_height); /* without those of a block that was not finite */
@@ -261,13 +262,14 @@ rs_fault rs_staircase_absorb(rs_staircase *stairs, int64_t rows, int64_t columns
     int64_t slabs = rs_ceil_div(rows - stairs->rows, problem->slab_rows);
     int64_t slab_rows = rs_ceil_div(rows - stairs->rows, slabs);
     stairs->columns = rs_min(stairs->columns, columns);
-    int64_t under = slabs == 1 ? height(stairs, stairs->columns) : rs_min(rows, columns);
+    int64_t most = rs_min(rs_min(rows, columns), stairs->b.rows);
+    int64_t under = slabs == 1 ? height(stairs, stairs->columns) : most;
     int64_t batch = panel_columns(columns, problem->rhs), size = rs_min(columns, RS_GROUP_SIZE);
 
     pass p = {.stairs = stairs,
               .panel = rs_matrix_alloc(slab_rows + under, batch),
               .gram = rs_matrix_alloc(size, size)};
-    bool ready = rs_reflectors_create(&p.q, slab_rows + under, rs_min(rows, columns), batch);
+    bool ready = rs_reflectors_create(&p.q, slab_rows + under, most, batch);
     rs_fault fault = ready && p.panel.values && p.gram.values ? RS_FAULT_NONE : RS_FAULT_NO_MEMORY;
     while (!fault && stairs->rows < rows) {
         p.first_row = stairs->rows;
@@ -281,15 +283,25 @@ rs_fault rs_staircase_absorb(rs_staircase *stairs, int64_t rows, int64_t columns
     return fault;
 }
 
-double rs_staircase_kept(int64_t rows, int64_t columns, int64_t rhs)
+void rs_staircase_hand_over(rs_staircase *stairs, rs_matrix out)
 {
-    return (double)(rs_min(rows, columns) + 17) * (double)(columns + rhs);
+    rs_matrix_copy(rs_rows(stairs->z, 0, out.rows),
+                   rs_columns(out, stairs->columns, stairs->z.columns));
+    for (int64_t j = 0; j < stairs->columns; j++) {
+        rs_matrix_copy(rs_part_of(stairs->b, 0, j, stairs->steps[j], 1), rs_columns(out, j, 1));
+        stairs->steps[j] = 0;
+    }
 }
 
-double rs_staircase_scratch(int64_t rows, int64_t columns, int64_t rhs, int64_t slab_rows,
-                            bool one_slab)
+double rs_staircase_kept(const rs_sizes *sizes, int64_t rank)
 {
-    int64_t most = rs_min(rows, columns);
-    int64_t tall = rs_min(rows, slab_rows) + (one_slab ? 0 : most) + RS_GROUP_SIZE + 32;
-    return (double)tall * (double)(most + panel_columns(columns, rhs));
+    return (double)(rank + 17) * (double)(sizes->columns + sizes->rhs);
+}
+
+double rs_staircase_scratch(const rs_sizes *sizes, int64_t rank)
+{
+    bool one_slab = sizes->heights == 1 && sizes->slab_rows >= sizes->rows;
+    int64_t tall =
+        rs_min(sizes->rows, sizes->slab_rows) + (one_slab ? 0 : rank) + RS_GROUP_SIZE + 32;
+    return (double)tall * (double)(rank + panel_columns(sizes->columns, sizes->rhs));
 }

@@ -15,16 +15,24 @@ typedef struct {
     double tolerance; /* what one slab may drop, in Frobenius norm, as a share of σ₁ */
 } rs_staircase;
 
-bool rs_staircase_create(rs_staircase *stairs, const rs_problem *problem);
+/* B gets at most `most_rank` rows. */
+bool rs_staircase_create(rs_staircase *stairs, const rs_problem *problem, int64_t most_rank);
 void rs_staircase_release(rs_staircase *stairs);
 
 /* Takes in the rows up to `rows`, a slab at a time, for the first `columns` columns, which is one
- * of the problem's widths and never more than the time before. */
+ * of the problem's widths and never more than the time before. RS_FAULT_TOO_LARGE if B runs out of
+ * rows. */
 rs_fault rs_staircase_absorb(rs_staircase *stairs, int64_t rows, int64_t columns);
 
-/* The most memory that the two calls above hold, in doubles: for good, and while absorbing. */
-double rs_staircase_kept(int64_t rows, int64_t columns, int64_t rhs);
-double rs_staircase_scratch(int64_t rows, int64_t columns, int64_t rhs, int64_t slab_rows,
-                            bool one_slab);
+/* Sets the tolerance for so many slabs in all, where several staircases take in the rows. */
+void rs_staircase_share_tolerance(rs_staircase *stairs, int64_t slabs);
+
+/* Moves [B Z] to `out`, and is then empty. */
+void rs_staircase_hand_over(rs_staircase *stairs, rs_matrix out);
+
+/* The most memory that it holds when B has so many rows, in doubles: for good, and while absorbing.
+ */
+double rs_staircase_kept(const rs_sizes *sizes, int64_t rank);
+double rs_staircase_scratch(const rs_sizes *sizes, int64_t rank);
 
 #endif

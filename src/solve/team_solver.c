@@ -1,21 +1,25 @@
-/* A team's path: the triangle R, then for each width R = L·Pᵀ with L square, then L to bidiagonal
- * form. No member holds more than its share of any of them. */
+/* A team first tries the tree, in the memory that it has been promised. If the rank is too high for
+ * that, it takes the triangle R, then for each width R = L·Pᵀ with L square, then L to bidiagonal
+ * form. No member holds more than its share of any of these. */
 #include "solve/team_solver.h"
 
 #include <math.h>
 
 #include "solve/scalapack.h"
+#include "solve/square.h"
 #include "solve/team_slab.h"
-#include "solve/team_square.h"
+#include "solve/team_tree.h"
 #include "solve/team_triangle.h"
 
 typedef struct {
+    const rs_problem *problem;
+    rs_team_tree tree; /* in use if it has a problem */
     rs_layout layout;
     rs_triangle triangle;
     rs_spread copy; /* of the leading block of R; none for the last, which may be spoilt */
     rs_spread p, l; /* the LQ factorisation of that block; empty where it is square */
     double *tau;
-    rs_team_square square;
+    rs_square square;
 } team_solver;
 
 static rs_fault agree_on_memory(const team_solver *self, bool ready)
@@ -25,7 +29,7 @@ static rs_fault agree_on_memory(const team_solver *self, bool ready)
 
 static void forget_width(team_solver *self)
 {
-    rs_team_square_release(&self->square);
+    rs_square_release(&self->square);
     rs_spread_release(&self->copy);
     rs_spread_release(&self->l);
     free(self->tau);
@@ -35,17 +39,26 @@ static void forget_width(team_solver *self)
 static rs_fault open_team(void *state, const rs_problem *problem, const rs_team *team)
 {
     team_solver *self = state;
-    rs_fault fault = rs_layout_create(&self->layout, team, rs_problem_rows(problem),
-                                      rs_problem_columns(problem), problem->rhs);
+    self->problem = problem;
+    rs_sizes sizes = {rs_problem_rows(problem),
+                      rs_problem_columns(problem),
+                      problem->rhs,
+                      problem->slab_rows,
+                      problem->height_count,
+                      rs_max(problem->height_count, problem->width_count)};
+    rs_fault fault = rs_layout_create(&self->layout, team, sizes.rows, sizes.columns, sizes.rhs);
     if (fault) return fault;
-    return rs_triangle_create(&self->triangle, problem, &self->layout) ? RS_FAULT_NONE
-                                                                       : RS_FAULT_NO_MEMORY;
+    int64_t low_rank = rs_team_low_rank(&sizes, team->size);
+    bool ready = low_rank ? rs_team_tree_create(&self->tree, problem, team, low_rank)
+                          : rs_triangle_create(&self->triangle, problem, &self->layout);
+    return ready ? RS_FAULT_NONE : RS_FAULT_NO_MEMORY;
 }
 
 static void close_team(void *state)
 {
     team_solver *self = state;
     forget_width(self);
+    rs_team_tree_release(&self->tree);
     rs_triangle_release(&self->triangle);
     rs_layout_release(&self->layout);
 }
@@ -53,6 +66,14 @@ static void close_team(void *state)
 static rs_fault absorb(void *state, int64_t rows, int64_t columns)
 {
     team_solver *self = state;
+    if (self->tree.problem) {
+        rs_fault fault = rs_team_tree_absorb(&self->tree, rows, columns);
+        if (fault != RS_FAULT_TOO_LARGE) return fault;
+        rs_team_tree_release(&self->tree);
+        fault = agree_on_memory(self,
+                                rs_triangle_create(&self->triangle, self->problem, &self->layout));
+        if (fault) return fault;
+    }
     forget_width(self);
     return rs_triangle_absorb(&self->triangle, rows, columns);
 }
@@ -83,7 +104,8 @@ static rs_fault reduce(void *state, int64_t width, rs_core *core)
 {
     team_solver *self = state;
     const rs_triangle *triangle = &self->triangle;
-    const rs_problem *problem = triangle->problem;
+    const rs_problem *problem = self->problem;
+    if (self->tree.problem) return rs_team_tree_reduce(&self->tree, width, core);
     forget_width(self);
     if (width > triangle->columns) return RS_FAULT_FEATURES_NOT_FINITE;
 
@@ -91,54 +113,75 @@ static rs_fault reduce(void *state, int64_t width, rs_core *core)
     rs_spread block = rs_spread_leading(triangle->r, order, width);
     if (triangle->rows < rs_problem_rows(problem) || width < triangle->columns)
         block = self->copy = copy_of(block);
-    rs_spread c = copy_of(rs_spread_leading(triangle->z, order, problem->rhs));
-    bool ready = rs_core_create(core, order, problem->rhs) && block.part.values && c.part.values;
-    rs_fault fault = agree_on_memory(self, ready);
+    rs_fault fault =
+        agree_on_memory(self, rs_core_create(core, order, problem->rhs) && block.part.values);
     if (!fault && order < width) fault = narrow(self, block);
-    if (!fault)
-        fault = rs_team_square_reduce(&self->square, order < width ? self->l : block, c, core);
-    rs_spread_release(&c);
+    if (fault) return fault;
+    rs_spread_gather(triangle->z, 0, 0, core->c);
+    return rs_square_reduce(&self->square, order < width ? self->l : block, problem, core);
+}
+
+/* beta = P·beta. pdormlq wants the solutions as rows. */
+static rs_fault widen(const team_solver *self, rs_matrix beta)
+{
+    const rs_layout *layout = &self->layout;
+    rs_spread x = rs_spread_alloc(layout, beta.columns, beta.rows);
+    rs_matrix rows = rs_matrix_of(rs_alloc_doubles(x.rows, x.columns), x.rows, x.columns);
+    rs_fault fault = agree_on_memory(self, x.part.values && rows.values);
+    if (!fault) {
+        int info;
+        rs_matrix_transpose(beta, rows);
+        rs_spread_deal(rows, 0, 0, x);
+        pdormlq_("R", "N", INT(x.rows), INT(x.columns), INT(self->p.rows), WHOLE(&self->p),
+                 self->tau, WHOLE(&x), layout->work, INT(layout->work_size), &info, 1, 1);
+        rs_spread_gather(x, 0, 0, rows);
+        rs_matrix_transpose(rows, beta);
+    }
+    rs_spread_release(&x);
+    free(rows.values);
     return fault;
 }
 
 static rs_fault expand(void *state, int64_t order, rs_matrix beta)
 {
-    const team_solver *self = state;
-    const rs_layout *layout = &self->layout;
-    rs_spread batch = rs_spread_alloc(layout, rs_min(beta.columns, RS_SPREAD_BATCH), beta.rows);
-    rs_fault fault = agree_on_memory(self, batch.part.values);
-    for (int64_t j = 0; !fault && j < beta.columns; j += batch.rows) {
-        rs_spread x = rs_spread_leading(batch, rs_min(batch.rows, beta.columns - j), beta.rows);
-        rs_spread_deal(rs_columns(beta, j, x.rows), 'T', x);
-        rs_team_square_expand(&self->square, x);
-        int info;
-        if (order < beta.rows)
-            pdormlq_("R", "N", INT(x.rows), INT(x.columns), INT(order), WHOLE(&self->p), self->tau,
-                     WHOLE(&x), layout->work, INT(layout->work_size), &info, 1, 1);
-        rs_spread_gather(x, 'T', rs_columns(beta, j, x.rows));
-    }
-    rs_spread_release(&batch);
+    team_solver *self = state;
+    if (self->tree.problem) return rs_team_tree_expand(&self->tree, order, beta);
+    rs_fault fault = rs_square_expand(&self->square, rs_rows(beta, 0, order));
+    for (int64_t j = 0; !fault && order < beta.rows && j < beta.columns; j += RS_SPREAD_BATCH)
+        fault = widen(self, rs_columns(beta, j, rs_min(RS_SPREAD_BATCH, beta.columns - j)));
     return fault;
 }
 
 const rs_method rs_method_team = {sizeof(team_solver), open_team, absorb, reduce, expand,
                                   close_team};
 
-double rs_team_doubles(int64_t rows, int64_t columns, int64_t rhs, int64_t slab_rows, int ranks,
-                       bool one_matrix)
+static double triangle_doubles(const rs_sizes *sizes, rs_tiling tiling)
+{
+    int64_t order = rs_min(sizes->rows, sizes->columns);
+    bool one_matrix = sizes->matrices == 1;
+    double tall = (double)rs_cycle_held(tiling.down, order) + 16;
+    double r = (double)rs_cycle_held(tiling.across, sizes->columns),
+           z = (double)rs_cycle_held(tiling.across, sizes->rhs);
+    double l =
+        one_matrix && order == sizes->columns ? 0 : (double)rs_cycle_held(tiling.across, order);
+    double reducing = tall * (l + (one_matrix ? 0 : r)) + rs_square_doubles(order, sizes->rhs) +
+                      r * (double)(rs_cycle_held(tiling.down, RS_SPREAD_BATCH) + 8);
+    int64_t streamed = rs_min(one_matrix ? sizes->rows - order : sizes->rows, sizes->slab_rows);
+    return tall * (r + z) +
+           fmax(reducing, rs_slab_doubles(tiling, rs_ceil_div(streamed, tiling.down.members),
+                                          sizes->columns, sizes->rhs));
+}
+
+double rs_team_doubles(const rs_sizes *sizes, int ranks)
 {
     enum { MESSAGE_DOUBLES = 1 << 19 }; /* the buffers of MPI and BLACS */
-    rs_tiling tiling = rs_tiling_of(rows, columns, ranks, 0);
-    int64_t order = rs_min(rows, columns);
-    double tall = (double)rs_cycle_held(tiling.down, order) + 16;
-    double r = (double)rs_cycle_held(tiling.across, columns),
-           z = (double)rs_cycle_held(tiling.across, rhs);
-    double l = one_matrix && order == columns ? 0 : (double)rs_cycle_held(tiling.across, order);
-    double reducing = tall * (z + l + (one_matrix ? 0 : r)) +
-                      r * (double)(rs_cycle_held(tiling.down, RS_SPREAD_BATCH) + 8);
-    int64_t streamed = rs_min(one_matrix ? rows - order : rows, slab_rows);
-    double absorbing =
-        rs_slab_doubles(tiling, rs_ceil_div(streamed, tiling.down.members), columns, rhs);
-    return tall * (r + z) + fmax(absorbing, reducing) +
-           3 * rs_layout_doubles(tiling, rows, columns, rhs) + MESSAGE_DOUBLES;
+    rs_tiling tiling = rs_tiling_of(sizes->rows, sizes->columns, ranks, 0);
+    return triangle_doubles(sizes, tiling) +
+           3 * rs_layout_doubles(tiling, sizes->rows, sizes->columns, sizes->rhs) + MESSAGE_DOUBLES;
+}
+
+int64_t rs_team_low_rank(const rs_sizes *sizes, int ranks)
+{
+    rs_tiling tiling = rs_tiling_of(sizes->rows, sizes->columns, ranks, 0);
+    return rs_team_tree_most_rank(sizes, ranks, triangle_doubles(sizes, tiling));
 }

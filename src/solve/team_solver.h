@@ -7,8 +7,10 @@
 extern const rs_method rs_method_team;
 
 /* An upper bound on what one member holds, in doubles, without the core, which each holds whole.
- * `slab_rows` counts the rows of all members. `one_matrix`: there is one height and one width. */
-double rs_team_doubles(int64_t rows, int64_t columns, int64_t rhs, int64_t slab_rows, int ranks,
-                       bool one_matrix);
+ * The rows of a slab are those of all members. */
+double rs_team_doubles(const rs_sizes *sizes, int ranks);
+
+/* The numerical rank up to which a team gains from it. */
+int64_t rs_team_low_rank(const rs_sizes *sizes, int ranks);
 
 #endif

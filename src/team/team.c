@@ -66,6 +66,20 @@ void rs_team_sum(const rs_team *team, double *values, int64_t count)
                       MPI_SUM, team->comm);
 }
 
+void rs_team_send(const rs_team *team, int to, const void *bytes, int64_t size)
+{
+    for (int64_t at = 0; at < size; at += CHUNK)
+        MPI_Send((const char *)bytes + at, (int)rs_min(CHUNK, size - at), MPI_BYTE, to, 0,
+                 team->comm);
+}
+
+void rs_team_receive(const rs_team *team, int from, void *bytes, int64_t size)
+{
+    for (int64_t at = 0; at < size; at += CHUNK)
+        MPI_Recv((char *)bytes + at, (int)rs_min(CHUNK, size - at), MPI_BYTE, from, 0, team->comm,
+                 MPI_STATUS_IGNORE);
+}
+
 int64_t rs_team_least(const rs_team *team, int64_t mine)
 {
     if (team->size > 1) MPI_Allreduce(MPI_IN_PLACE, &mine, 1, MPI_INT64_T, MPI_MIN, team->comm);

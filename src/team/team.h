@@ -49,6 +49,10 @@ void rs_team_share(const rs_team *team, double *values, int64_t count);
 void rs_team_share_bytes(const rs_team *team, void *bytes, int64_t size);
 void rs_team_share_from(const rs_team *team, int member, void *bytes, int64_t size);
 
+/* Between two members only. */
+void rs_team_send(const rs_team *team, int to, const void *bytes, int64_t size);
+void rs_team_receive(const rs_team *team, int from, void *bytes, int64_t size);
+
 int64_t rs_team_least(const rs_team *team, int64_t mine);
 
 /* Every member's buffer becomes a copy of member 0's. False on all if one ran out of memory. */

@@ -15,6 +15,31 @@ static void solves_on_every_grid(void **state)
     check_example(*state, (example){.heights = {140}, .widths = {700}, .rank = 30});
 }
 
+/* Only the tree gives a core that is smaller than H. */
+static void gains_from_a_low_rank(void **state)
+{
+    example tall = {.heights = {3, 700, 1500}, .widths = {50, 200}, .rank = 9, .rhs = 2};
+    example wide = {.heights = {300}, .widths = {900}, .rank = 12, .slab_rows = 70, .decades = 9};
+    assert_in_range(check_example(*state, tall), 9, 20);
+    assert_in_range(check_example(*state, wide), 12, 30);
+
+    example bad = tall;
+    example_make(&bad);
+    *rs_at(bad.h, 1400, 120) = NAN;
+    check_made(*state, &bad, false);
+}
+
+/* In the last rows, which one member alone sees; or only when the members' rows are joined. */
+static void starts_again_if_the_rank_grows(void **state)
+{
+    for (int64_t stride = 1; stride <= 7; stride += 6) {
+        example e = {.heights = {700, 1500}, .widths = {200}, .rank = 9};
+        example_make(&e);
+        for (int64_t j = 0; j < 100; j++) *rs_at(e.h, 1499 - stride * j, j) += 1;
+        assert_int_equal(check_made(*state, &e, false), 200);
+    }
+}
+
 static void parts_cover_a_matrix_once(void **state)
 {
     int ranks = ((const contract *)*state)->team->size;
@@ -74,6 +99,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CONTRACT_TESTS(&c),
         cmocka_unit_test_prestate(solves_on_every_grid, &c),
+        cmocka_unit_test_prestate(gains_from_a_low_rank, &c),
+        cmocka_unit_test_prestate(starts_again_if_the_rank_grows, &c),
         cmocka_unit_test_prestate(parts_cover_a_matrix_once, &c),
         cmocka_unit_test_prestate(refuses_parts_past_32_bits, &c),
 

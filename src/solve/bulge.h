@@ -1,0 +1,23 @@
+/* Reduces an upper band matrix to bidiagonal form. Each sweep clears one row, and chases the bulge
+ * that this makes down the band with reflectors of RS_BAND entries. All of it stays in cache. */
+#ifndef RS_SOLVE_BULGE_H
+#define RS_SOLVE_BULGE_H
+
+#include "solve/matrix.h"
+
+enum { RS_BAND = 32 }; /* diagonals above the main one */
+
+/* A zero matrix that has only the entries near its diagonal, and RS_BAND further rows and columns.
+ * `values` is NULL if memory ran out. */
+rs_matrix rs_band_alloc(int64_t order);
+void rs_band_release(rs_matrix band);
+
+/* Clears the row that has `length` entries right of its diagonal; those above must be done. Applies
+ * the left reflectors to `c`, and writes the right ones, end to end, to `record`. Both need RS_BAND
+ * rows of zeros after their last. */
+void rs_bulge_sweep(rs_matrix band, int64_t length, rs_matrix c, double *record);
+
+/* Multiplies `x`, which also needs those rows, by the right reflectors of that sweep. */
+void rs_bulge_replay(const double *record, int64_t length, rs_matrix x);
+
+#endif
