@@ -22,6 +22,14 @@ target_link_libraries(simulation PRIVATE engine)
 add_test(NAME simulation COMMAND simulation modelled ${CMAKE_CURRENT_SOURCE_DIR}/simulation/mix.yaml 0.6)
 set_tests_properties(simulation PROPERTIES LABELS system TIMEOUT 300)
 
+# The program again, with a clock around each function that benchmark/phases.c names.
+get_target_property(program_sources randsweep SOURCES)
+add_executable(randsweep_phases benchmark/phases.c ${program_sources})
+target_link_libraries(randsweep_phases PRIVATE engine)
+file(STRINGS benchmark/phases.c clocked REGEX "^(CLOCK|CLOCK_FAULT|DECLARE)\\(")
+list(TRANSFORM clocked REPLACE "^[A-Z_]+\\(([a-z_]+).*" "LINKER:--wrap=\\1")
+target_link_options(randsweep_phases PRIVATE ${clocked})
+
 add_executable(test_team_solver team/test_team_solver.c)
 add_dependencies(unit_tests test_team_solver)
 target_link_libraries(test_team_solver PRIVATE engine PkgConfig::CMOCKA)

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 void *rs_alloc(int64_t count, size_t size)
 {
@@ -12,8 +13,14 @@ double *rs_alloc_doubles(int64_t rows, int64_t columns)
     int64_t count;
     if (rows < 0 || columns < 0 || __builtin_mul_overflow(rows, columns, &count)) return NULL;
     if (count > INT64_MAX / 16) return NULL;
+    enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
+    size_t bytes = rs_max(count, 1) * sizeof(double);
+    bool is_large = bytes >= 2 * (size_t)HUGE_PAGE;
     void *block = NULL;
-    return posix_memalign(&block, 64, rs_max(count, 1) * sizeof(double)) == 0 ? block : NULL;
+    if (posix_memalign(&block, is_large ? PAGE : 64, bytes) != 0) return NULL;
+    /* Only a hint. With small pages, faults and TLB misses cost a large QR a tenth of its time. */
+    if (is_large) madvise(block, bytes, MADV_HUGEPAGE);
+    return block;
 }
 
 bool rs_reserve(void *items, int64_t *capacity, int64_t needed, size_t size)

@@ -1,11 +1,12 @@
 """Who is timed. A contender gives the command that turns a job file into an HDF5 file with the
-columns rmse_train and rmse_test. Ratios are to the first that runs."""
+columns rmse_train and rmse_test."""
 
 import os
 import sys
 from pathlib import Path
 
 MPIEXEC = os.environ.get("RANDSWEEP_MPIEXEC", "mpiexec")
+CONTENDERS = ["numpy", "shared", "hpelm", "ridgecv", "randsweep"]
 
 # Open MPI 4 and 5 otherwise refuse root, and more ranks than physical cores.
 ENVIRONMENT = {
@@ -16,13 +17,12 @@ ENVIRONMENT = {
 }
 
 
-def numpy_script(job, results, options):
-    return [sys.executable, Path(__file__).with_name("baseline.py"), job, results, options.cores]
-
-
-def randsweep(job, results, options):
-    solver = ["--solver", "scalapack"] if options.workload == "large" else []
-    return [MPIEXEC, "-n", options.cores, options.program, "run", job, "-o", results, *solver]
-
-
-CONTENDERS = {"numpy": numpy_script, "randsweep": randsweep}
+def command_of(contender, job, results, options):
+    """`phases` is the program with a clock around each phase."""
+    if contender == "randsweep":
+        return [MPIEXEC, "-n", options.cores, options.program, "run", job, "-o", results]
+    if contender == "phases":
+        clocked = options.program.parent / "tests" / "randsweep_phases"
+        return [MPIEXEC, "-n", options.cores, clocked, "run", job, "-o", results]
+    peers = Path(__file__).with_name("peers.py")
+    return [sys.executable, peers, contender, job, results, options.cores]

@@ -20,9 +20,8 @@ class Run(NamedTuple):
 
 def run(name, job, seeds, options):
     seeded = {**job, "seed": {"from": 1, "to": seeds}}
-    seconds, peak, status, shares, ranks = time_job(
-        "randsweep", seeded, options, ["status", "seconds", "ranks"]
-    )
+    seconds, peak, columns, _ = time_job("randsweep", seeded, options)
+    status, shares, ranks = columns["status"], columns["seconds"], columns["ranks"]
     if len(status) < seeds or (status != DONE).any():
         sys.exit(f"{name}: not every point was computed")
     computing = (shares * ranks).sum() / options.cores
@@ -33,7 +32,8 @@ def run(name, job, seeds, options):
 
 def meets_targets(options):
     print(ROW.format("job", "points", "seconds", "computing a core", "busy", "peak MB"), flush=True)
-    dudek = [run(name, job, options.seeds, options) for name, job in WORKLOADS["dudek"].items()]
+    jobs = WORKLOADS["dudek"].jobs
+    dudek = [run(name, job, options.seeds or 10, options) for name, job in jobs.items()]
     tenth = run("tiny", TINY, max(options.points // 10, 1), options)
     tiny = run("tiny", TINY, options.points, options)
     busy = sum(job.computing for job in dudek) / sum(job.seconds for job in dudek)

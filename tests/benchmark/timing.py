@@ -7,18 +7,28 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import h5py
 
-from contenders import CONTENDERS, ENVIRONMENT
+from contenders import ENVIRONMENT, command_of
+
+COLUMNS = "status", "seconds", "ranks", "seed", "rmse_train", "rmse_test", "rmse_loo"
 
 
-def time_command(command, log):
+class Timing(NamedTuple):
+    seconds: float  # from starting the command to its exit
+    peak_megabytes: float  # resident, of its largest process
+    columns: dict
+    log: str
+
+
+def time_command(command, log, environment):
     start = time.perf_counter()
     with log.open("w") as output:
         process = subprocess.Popen(
             [str(word) for word in command],
-            env=ENVIRONMENT | os.environ,
+            env=ENVIRONMENT | os.environ | environment,
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
@@ -31,11 +41,11 @@ def time_command(command, log):
     return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
 
 
-def time_job(contender, job, options, columns):
-    """The seconds from start to exit, the peak MB of the largest process, and these columns."""
+def time_job(contender, job, options, **environment):
     with tempfile.TemporaryDirectory() as folder:
         job_file, results, log = (Path(folder, name) for name in ("job.json", "out.h5", "log"))
         job_file.write_text(json.dumps(job))
-        cost = time_command(CONTENDERS[contender](job_file, results, options), log)
+        cost = time_command(command_of(contender, job_file, results, options), log, environment)
         with h5py.File(results) as file:
-            return *cost, *(file[column][()] for column in columns)
+            columns = {name: file[name][()] for name in COLUMNS if name in file}
+        return Timing(*cost, columns, log.read_text())

@@ -1,6 +1,7 @@
 """What is timed. A workload is a few jobs, by name; the benchmark adds the seeds."""
 
 import itertools
+from typing import NamedTuple
 
 DUDEK = {
     "target": "chirp",
@@ -29,18 +30,57 @@ LARGE = {
     "lambda": 1,
 }
 
-WORKLOADS = {
-    "dudek": {
-        "width": {**DUDEK, "M": list(range(100, 2001, 100))},
-        "noise": {**DUDEK, "noise": [tenths / 10 for tenths in range(11)]},
-        "samples": {**DUDEK, "N": list(range(500, 5001, 500))},
-    },
-    "large": {"large": LARGE},
-    # Only shows that the benchmark works.
-    "tiny": {"width": {**DUDEK, "N": 1000, "N_test": 1000, "M": [20, 40]}},
+LI = {
+    **LARGE,
+    "target": "bumps",
+    "D": [1, 2, 3, 4, 5],
+    "N": 500,
+    "N_test": 500,
+    "M": [50, 100, 150, 200],
+    "noise": 0.05,
+    "lambda": [1, 3, 5, 10, 15, 20],
 }
 
-SEEDS = {"large": 1, "scaling": 10}
+RIDGE = {
+    **LARGE,
+    "D": 5,
+    "N": 5000,
+    "M": 500,
+    "noise": 0.2,
+    "lambda": 8,
+    "ridge": [10 ** (half / 2) for half in range(-16, 4)],
+    "loo": True,
+}
+
+
+class Workload(NamedTuple):
+    jobs: dict
+    seeds: int
+    peers: tuple = ("numpy", "shared", "hpelm")
+
+
+WORKLOADS = {
+    "dudek": Workload(
+        {
+            "width": {**DUDEK, "M": list(range(100, 2001, 100))},
+            "noise": {**DUDEK, "noise": [tenths / 10 for tenths in range(11)]},
+            "samples": {**DUDEK, "N": list(range(500, 5001, 500))},
+        },
+        seeds=2,
+    ),
+    "li": Workload({"li": LI}, 60),
+    # These two have nothing to share.
+    "single": Workload({"single": {**LARGE, "N": 20_000, "M": 1000}}, 16, ("numpy", "hpelm")),
+    "large": Workload({"large": LARGE}, 1, ("numpy", "hpelm")),
+    "ridge": Workload({"ridge": RIDGE}, 40, ("ridgecv",)),
+    # Only shows that the benchmark works.
+    "tiny": Workload({"width": {**DUDEK, "N": 300, "N_test": 300, "M": [9, 20]}}, 1),
+}
+
+
+def jobs_of(workload, seeds=None):
+    jobs, usual, _ = WORKLOADS[workload]
+    return {name: {**job, "seed": [*range(1, (seeds or usual) + 1)]} for name, job in jobs.items()}
 
 
 def points_of(job):

@@ -112,8 +112,13 @@ def test_plan_counts_the_points():
     assert re.search(r"\b99\b", plan.stdout)
 
 
-def test_the_benchmark_runs():
+def test_the_benchmark_gives_every_contender_the_same_problem():
     command = [sys.executable, "-B", ROOT / "tests" / "benchmark", "tiny", "--program", PROGRAM]
+    command += ["--contenders", "numpy", "shared", "randsweep"]
     report = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
     assert report.returncode == 0, report.stderr
-    assert re.search(r"^total +randsweep +\d+", report.stdout, re.MULTILINE)
+    errors = re.findall(r"^width +\w+ +6 .*x +(\S+ +\S+ +\S+)", report.stdout, re.MULTILINE)
+    assert len(errors) == 3
+    assert len(set(errors)) == 1
+    assert re.search(r"^to band +[\d.]+% +\d+%", report.stdout, re.MULTILINE)
+    assert re.search(r"^portable +[\d.]+ s", report.stdout, re.MULTILINE)
