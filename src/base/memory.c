@@ -18,7 +18,7 @@ double *rs_alloc_doubles(int64_t rows, int64_t columns)
     bool is_large = bytes >= 2 * (size_t)HUGE_PAGE;
     void *block = NULL;
     if (posix_memalign(&block, is_large ? PAGE : 64, bytes) != 0) return NULL;
-    /* Only a hint. With small pages, faults and TLB misses cost a large QR a tenth of its time. */
+    /* Only a hint. Huge pages spare a large QR most of its page faults. */
     if (is_large) madvise(block, bytes, MADV_HUGEPAGE);
     return block;
 }

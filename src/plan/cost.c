@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "fit/fit.h"
 #include "solve/blas.h"
+#include "solve/team_solver.h"
 
 const rs_rates rs_rates_nominal = {5e10, 0.6e-9, 1};
 
@@ -77,22 +78,30 @@ static void add_slabs(work *w, const rs_shape *shape, double before, double rows
                 (double)(shape->responses * shape->outputs);
 }
 
+/* From the staircase or triangle to the band. One rank updates the LQ factorisation of the width
+ * `before`; a team starts again. */
+static void add_reduction(work *w, const rs_shape *shape, double rows, double before, double width)
+{
+    double rank = rs_rank_curve_at(shape->curve, rows, width);
+    double middle = rs_rank_curve_at(shape->curve, rows, (before + 2 * width) / 3);
+    if (rank < width) w->flops += 3.2 * middle * middle * (width - before);
+    w->flops += 3.4 * rank * rank * rank;
+}
+
 /* `shared` can be divided among a team; `serial` is done by every member. */
 static void add_matrix(work *shared, work *serial, const rs_shape *shape, double rows, double width,
                        double points)
 {
     double rank = rs_rank_curve_at(shape->curve, rows, width), square = rank * rank;
     double solutions = points * (double)shape->outputs, tested = rows + (double)shape->test_rows;
-    if (rank < width) shared->flops += 3 * square * (width - rank / 3);
-    shared->flops += 2 * square * rank + solutions * (8 * rank * width + 3 * tested * width);
-    shared->scalar_seconds += square * rank * (rank > 1800 ? 1.4e-10 : 0.8e-10);
+    shared->flops += solutions * (8 * rank * width + 2.5 * tested * width);
     shared->scalar_seconds += solutions * tested * 0.6e-9;
     if (shape->loo) {
         add_rows(serial, shape, rows, width);
         shared->flops += 2.5 * rows * rank * (width + 3 * solutions) + 20 * square * rank +
                          6 * square * (width - rank);
     }
-    serial->scalar_seconds += 3e-6 + 2e-6 * rank + 25e-9 * square + solutions * rank * 50e-9;
+    serial->scalar_seconds += 3e-6 + 2e-6 * rank + 22e-9 * square + solutions * rank * 80e-9;
 }
 
 static double reference_seconds(const rs_shape *shape, const rs_rates *rates)
@@ -105,16 +114,34 @@ static double reference_seconds(const rs_shape *shape, const rs_rates *rates)
     return seconds_of(w, rates);
 }
 
-/* What a team spends on messages. Each column of a QR or a bidiagonalisation takes a few
+/* What a team spends on messages. Each column of a QR and each panel of a band takes a few
  * reductions, and each panel is sent along a row and a column of the grid. */
 static double waiting_seconds(const rs_shape *shape, int ranks, int64_t slab_rows)
 {
     double rows = (double)shape->rows, columns = (double)shape->columns;
     double order = fmin(rows, columns), matrices = (double)shape->matrices;
     double slabs = ceil(rows / (double)slab_rows) + (double)shape->heights - 1;
-    double messages = 200 + order * (4 * slabs + 16 * matrices);
+    double messages = 200 + order * (4 * slabs + 0.3 * matrices);
     double doubles = (sqrt(rows * order) * columns + 4 * matrices * order * order) / sqrt(ranks);
     return log2(ranks) * (MESSAGE_SECONDS * messages + 8 * doubles / BYTES_PER_SECOND);
+}
+
+static bool takes_the_tree(const rs_shape *shape, int ranks, int64_t slab_rows)
+{
+    double rank = rs_rank_curve_at(shape->curve, (double)shape->rows, (double)shape->columns);
+    if (3 * rank > (double)rs_min(shape->rows, shape->columns)) return false;
+    rs_sizes sizes = rs_shape_sizes(shape, slab_rows);
+    return 1.2 * rank <= (double)rs_team_low_rank(&sizes, ranks);
+}
+
+/* At each level of the tree, a staircase is sent and taken in as further rows. */
+static double joining_seconds(const rs_shape *shape, int ranks, const rs_rates *rates)
+{
+    double columns = (double)shape->columns,
+           rank = rs_rank_curve_at(shape->curve, (double)shape->rows, columns);
+    return (double)shape->heights * ceil(log2(ranks)) *
+           (20 * MESSAGE_SECONDS +
+            rank * columns * (8 / BYTES_PER_SECOND + 5 * rank / rates->flops_per_second));
 }
 
 double rs_cost_seconds(const rs_shape *shape, rs_route route, int ranks, int64_t slab_rows,
@@ -124,7 +151,9 @@ double rs_cost_seconds(const rs_shape *shape, rs_route route, int ranks, int64_t
     double drawing = seconds_of((work){init.flops, init.values, init.scalar_seconds}, rates);
     if (route == RS_ROUTE_REFERENCE) return drawing + reference_seconds(shape, rates);
     rs_shape sizes = *shape;
-    if (ranks > 1) sizes.curve = (rs_rank_curve){0}; /* a team gains nothing from a low rank */
+    bool is_tree = ranks > 1 && takes_the_tree(shape, ranks, slab_rows),
+         is_grid = ranks > 1 && !is_tree;
+    if (is_grid) sizes.curve = (rs_rank_curve){0};
     double columns = (double)shape->columns, rows = 0;
     work shared = {0};
     work serial = {.scalar_seconds = 5e-6 + 1e-9 * columns * (double)(30 + 5 * shape->inputs) +
@@ -136,12 +165,15 @@ double rs_cost_seconds(const rs_shape *shape, rs_route route, int ranks, int64_t
         end = rs_shape_matrix_end(shape, i);
         if ((double)entry->rows > rows)
             add_slabs(&shared, &sizes, rows, (double)entry->rows, (double)slab_rows);
+        double before = is_grid || (double)entry->rows > rows ? 0 : entry[-1].width;
         rows = (double)entry->rows;
+        add_reduction(is_grid ? &shared : &serial, &sizes, rows, before, entry->width);
         add_matrix(&shared, &serial, &sizes, rows, entry->width, (double)(end - i));
     }
     for (int64_t i = 0; i < shape->count * shape->outputs; i += RS_BATCH_COLUMNS)
         add_rows(&shared, shape, rows + (double)shape->test_rows, columns);
     double seconds = seconds_of(shared, rates) / ranks;
-    if (ranks > 1) seconds = TEAM_OVERHEAD * seconds + waiting_seconds(shape, ranks, slab_rows);
+    if (is_tree) seconds += joining_seconds(shape, ranks, rates);
+    if (is_grid) seconds = TEAM_OVERHEAD * seconds + waiting_seconds(shape, ranks, slab_rows);
     return drawing + seconds + seconds_of(serial, rates);
 }

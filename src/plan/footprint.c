@@ -29,7 +29,7 @@ static double solver_doubles(const rs_shape *shape, rs_route route, int ranks, i
 {
     int64_t rhs = shape->responses * shape->outputs;
     if (route == RS_ROUTE_REFERENCE) return rs_reference_doubles(shape->rows, shape->columns, rhs);
-    rs_sizes sizes = {shape->rows, shape->columns, rhs, slab_rows, shape->heights, shape->matrices};
+    rs_sizes sizes = rs_shape_sizes(shape, slab_rows);
     return route == RS_ROUTE_SCALAPACK ? rs_team_doubles(&sizes, ranks)
                                        : rs_local_doubles(&sizes, INT64_MAX);
 }

@@ -4,6 +4,7 @@
 
 #include "fit/probe.h"
 #include "network/init.h"
+#include "solve/problem.h"
 
 /* What the planner keeps of a point. */
 typedef struct {
@@ -46,6 +47,12 @@ rs_shape rs_shape_part(const rs_shape *family, int64_t first, int64_t count);
 
 /* What drawing the weights takes, on every member of a team. */
 rs_init_cost rs_shape_init_cost(const rs_shape *shape);
+
+static inline rs_sizes rs_shape_sizes(const rs_shape *shape, int64_t slab_rows)
+{
+    return (rs_sizes){shape->rows, shape->columns, shape->responses * shape->outputs,
+                      slab_rows,   shape->heights, shape->matrices};
+}
 
 /* The position after the last entry that has the H of the one at `first`. */
 int64_t rs_shape_matrix_end(const rs_shape *shape, int64_t first);

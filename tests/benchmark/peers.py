@@ -1,11 +1,12 @@
 """Other ways to run a sweep: peers.py PEER JOB.json RESULTS.h5 CORES.
 
 Each has one process a core with one BLAS thread, and takes the costliest work first. With less work
-than cores, the spare cores go to the BLAS. A peer fits a group of points, and returns a training and
-a test RMSE for each model that it ends with.
+than cores, the spare cores go to the BLAS. A peer fits a group of points, and returns a training
+and a test RMSE for each model that it ends with.
 """
 
 import json
+import os
 import sys
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
@@ -88,8 +89,7 @@ PEERS = {
 
 
 def use_threads(count):
-    import scipy.linalg  # noqa: F401 - it brings a BLAS of its own, which the limit must reach
-
+    os.environ["OPENBLAS_NUM_THREADS"] = str(count)  # for SciPy's, if a peer loads that later
     threadpoolctl.threadpool_limits(count)
 
 

@@ -24,7 +24,7 @@ def errors_of(contender, job, timing):
 
 
 def print_rows(name, runs):
-    """`runs` has a list of timings with their errors for each contender. Ratios are to the first."""
+    """`runs` has each contender's timings, with their errors. Ratios are to the first."""
     seconds = {who: sum(timing.seconds for timing, _ in own) for who, own in runs.items()}
     for who, own in runs.items():
         train, test = np.hstack([errors for _, errors in own])

@@ -1,0 +1,113 @@
+/* The dense kernels of our own, against the BLAS and LAPACK, on seeded random shapes. */
+#include "solver_contract.h"
+
+#include "solve/blas.h"
+#include "solve/panel.h"
+#include "solve/square.h"
+#include "solve/thin.h"
+
+static int64_t size_of(uint64_t seed, int which, int64_t most)
+{
+    double u;
+    rs_random_uniform(rs_stream_of(seed, RS_DRAW_SPLIT), which, 1, &u, 1);
+    return 1 + (int64_t)(u * u * (double)most);
+}
+
+/* Releases `expected`. */
+static void assert_same_matrix(rs_matrix found, rs_matrix expected, double tolerance)
+{
+    for (int64_t j = 0; j < found.columns; j++)
+        for (int64_t i = 0; i < found.rows; i++)
+            assert_near(*rs_at(found, i, j), *rs_at(expected, i, j), tolerance);
+    free(expected.values);
+}
+
+static void thin_products_equal_dgemm(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        int64_t rows = size_of(seed, 0, 1200), inner = size_of(seed, 1, 40),
+                columns = size_of(seed, 2, 40);
+        bool dots = seed % 2;
+        rs_matrix a = matrix_of_draws(seed, RS_DRAW_WEIGHTS, rows, inner);
+        rs_matrix b = matrix_of_draws(seed, RS_DRAW_BIAS, dots ? rows : inner, columns);
+        rs_matrix c = product_of(dots ? "T" : "N", a, b);
+        (dots ? rs_thin_dots : rs_thin_sums)(-0.5, a, b, c);
+        rs_matrix_add(1, c, c);
+        assert_same_matrix(c, product_of(dots ? "T" : "N", a, b), 1e-12);
+        free(a.values);
+        free(b.values);
+        free(c.values);
+    }
+}
+
+/* Q·[R; 0] gives the panel back, and Q keeps lengths. */
+static void a_panel_is_its_reflectors_times_r(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        int64_t columns = size_of(seed, 0, 128), rows = columns - 1 + size_of(seed, 1, 700);
+        rs_matrix a = matrix_of_draws(seed, RS_DRAW_WEIGHTS, rows, columns),
+                  v = matrix_of_zeros(rows, columns);
+        rs_matrix r = matrix_of_zeros(rows, columns), t = matrix_of_zeros(columns, columns);
+        if (seed % 3 == 0) rs_matrix_zero(rs_columns(a, columns / 2, 1));
+        rs_matrix_copy(a, v);
+        rs_panel_factorise(v, rs_rows(r, 0, columns), t);
+        for (int64_t j = 0; j < columns; j++) {
+            assert_near(rs_norm(rs_at(r, 0, j), j + 1), rs_norm(rs_at(a, 0, j), rows), 1e-12);
+        }
+        rs_matrix w = product_of("T", v, r);
+        rs_trmm('L', 'N', -1, t, w);
+        rs_matrix back = product_of("N", v, w);
+        rs_matrix_add(1, r, back);
+        assert_same_matrix(a, back, 1e-12);
+        for (double **p = (double *[]){a.values, v.values, r.values, t.values, w.values, NULL}; *p;
+             p++)
+            free(*p);
+    }
+}
+
+static void every_order_around_a_band_is_solved(void **state)
+{
+    (void)state;
+    rs_team alone = rs_team_alone();
+    contract c = {&rs_method_local, &alone};
+    for (int64_t order = 1; order < 100; order++)
+        check_example(&c, (example){.heights = {order + 9}, .widths = {order}, .seed = order});
+}
+
+static void the_lq_is_updated_a_column_at_a_time(void **state)
+{
+    (void)state;
+    rs_team alone = rs_team_alone();
+    contract c = {&rs_method_local, &alone};
+    check_example(&c, (example){.heights = {40}, .widths = {41, 42, 43, 640}, .decades = 20});
+}
+
+static void a_long_reduction_can_be_stopped(void **state)
+{
+    (void)state;
+    example e = {.polls_left = 2, .problem = {.stopping = example_stopping, .context = &e}};
+    rs_matrix a = matrix_of_draws(0, RS_DRAW_WEIGHTS, 700, 700);
+    rs_core core;
+    rs_square square;
+    assert_true(rs_core_create(&core, a.rows, 0));
+    assert_int_equal(rs_square_reduce(&square, rs_spread_alone(a), &e.problem, &core),
+                     RS_FAULT_STOPPED);
+    rs_square_release(&square);
+    rs_core_release(&core);
+    free(a.values);
+}
+
+int main(void)
+{
+    rs_blas_set_threads(1);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(thin_products_equal_dgemm),
+        cmocka_unit_test(a_panel_is_its_reflectors_times_r),
+        cmocka_unit_test(every_order_around_a_band_is_solved),
+        cmocka_unit_test(the_lq_is_updated_a_column_at_a_time),
+        cmocka_unit_test(a_long_reduction_can_be_stopped),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
