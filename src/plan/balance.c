@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "plan/timeline.h"
 
-#define CLEAR_GAIN 0.97
+#define CLEAR_GAIN 0.985
 
 typedef struct {
     double all, late;    /* seconds */

@@ -8,7 +8,7 @@
 #include "solve/spread.h"
 
 /* For speed alone, a team gets only a piece that is this long, and must cut it to this share. */
-#define SHORTEST_TEAM_SECONDS 1.0
+#define SHORTEST_TEAM_SECONDS 0.5
 #define TEAM_GAIN 0.8
 
 enum { LARGEST_ADVISED_TEAM = 1 << 20 };
