@@ -23,9 +23,8 @@ add_test(NAME simulation COMMAND simulation modelled ${CMAKE_CURRENT_SOURCE_DIR}
 set_tests_properties(simulation PROPERTIES LABELS system TIMEOUT 300)
 
 # The program again, with a clock around each function that benchmark/phases.c names.
-get_target_property(program_sources randsweep SOURCES)
-add_executable(randsweep_phases benchmark/phases.c ${program_sources})
-target_link_libraries(randsweep_phases PRIVATE engine)
+add_executable(randsweep_phases benchmark/phases.c ${PROJECT_SOURCE_DIR}/src/cli/main.c)
+target_link_libraries(randsweep_phases PRIVATE commands engine)
 file(STRINGS benchmark/phases.c clocked REGEX "^(CLOCK|CLOCK_FAULT|DECLARE)\\(")
 list(TRANSFORM clocked REPLACE "^[A-Z_]+\\(([a-z_]+).*" "LINKER:--wrap=\\1")
 target_link_options(randsweep_phases PRIVATE ${clocked})
