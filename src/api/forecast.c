@@ -94,7 +94,9 @@ rs_status rs_plan(const rs_run_options *options, int ranks, FILE *out, rs_error 
     if (options->shards)
         fprintf(out, "shard      %d of %d, of a job with %" PRId64 " point%s\n", options->shard,
                 options->shards, f.job_points, plural(f.job_points));
-    if (f.finished) fprintf(out, "finished   %" PRId64 " already, which the lines below leave out\n", f.finished);
+    if (f.finished)
+        fprintf(out, "finished   %" PRId64 " already, which the lines below leave out\n",
+                f.finished);
     fprintf(out, "points     %" PRId64 "\nfamilies   %" PRId64 "\n", f.points, f.families);
     write_routes(&f, out);
     fprintf(out, "memory     at most %s a rank and %s on rank 0, of %s\n",

@@ -20,7 +20,8 @@ static void write_report(const rs_merge_counts *counts, const char *absences, FI
                 counts->pending);
     if (counts->lacking)
         fprintf(out,
-                "Missing    loo or part of the spectrum in %" PRId64 " done, which a job asks for\n",
+                "Missing    loo or part of the spectrum in %" PRId64
+                " done, which a job asks for\n",
                 counts->lacking);
     for (const char *end; (end = strchr(absences, '\n')); absences = end + 1)
         fprintf(out, "Missing    %.*s\n", (int)(end - absences), absences);
@@ -35,8 +36,8 @@ rs_status rs_results_merge(const rs_merge_options *options, rs_merge_counts *cou
     if (!options->output || !*options->output)
         return rs_invalid(error, "the name of the merged file is empty");
     rs_buffer absences = {0}, notes = {0};
-    rs_status status = rs_merge_files(options->inputs, options->input_count, options->output, counts,
-                                      &absences, &notes, error);
+    rs_status status = rs_merge_files(options->inputs, options->input_count, options->output,
+                                      counts, &absences, &notes, error);
     if (options->notes) fputs(rs_buffer_text(&notes), options->notes);
     if (status == RS_OK) {
         write_report(counts, rs_buffer_text(&absences), out);

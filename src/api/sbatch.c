@@ -89,9 +89,9 @@ static rs_status read_site(rs_sbatch *given, const char *site, const char **valu
     static const struct {
         int index;
         const char *name;
-    } variables[] = {{TIME, "TIMELIMIT"},          {CPU_MEMORY, "MEM_PER_CPU"},
-                     {NODE_MEMORY, "MEM_PER_NODE"}, {PARTITION, "PARTITION"},
-                     {NAME, "JOB_NAME"},           {LOG, "OUTPUT"}};
+    } variables[] = {
+        {TIME, "TIMELIMIT"},      {CPU_MEMORY, "MEM_PER_CPU"}, {NODE_MEMORY, "MEM_PER_NODE"},
+        {PARTITION, "PARTITION"}, {NAME, "JOB_NAME"},          {LOG, "OUTPUT"}};
     rs_buffer line = {0};
     rs_buffer_printf(&line, "printf '%%s\\0'");
     for (int i = 0; i < RS_COUNT(variables); i++)

@@ -5,7 +5,8 @@
 #include "parse.h"
 #include "randsweep/about.h"
 
-const char cli_exit_statuses[] = "0 done; 1 a point failed, or the run did; 2 bad job or usage, nothing\n"
+const char cli_exit_statuses[] =
+    "0 done; 1 a point failed, or the run did; 2 bad job or usage, nothing\n"
     "written; 75 stopped early with work left.";
 
 void cli_help_overview(FILE *out)

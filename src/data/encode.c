@@ -43,19 +43,12 @@ static bool sort_levels(rs_intake *intake, int64_t index, rs_texts *sorted)
 static bool make_schema(rs_table *table, rs_intake *intake)
 {
     const rs_selection *selection = &intake->selection;
-    const rs_columns *columns = &intake->records.columns;
-    int64_t count = selection->inputs + selection->outputs;
-    table->schema = (rs_schema){.file_columns = columns->count,
-                                .inputs = selection->inputs,
-                                .targets = selection->outputs,
-                                .variables = rs_alloc(count, sizeof(rs_variable))};
-    if (!table->schema.variables) return false;
-    for (int64_t i = 0; i < count; i++) {
+    if (!rs_selection_outline(selection, &intake->records.columns, &table->schema)) return false;
+    for (int64_t i = 0; i < selection->inputs + selection->outputs; i++) {
         rs_variable *variable = &table->schema.variables[i];
-        variable->position = selection->columns[i];
-        variable->name = strdup(columns->names ? columns->names[variable->position] : "");
-        if (!variable->name || !sort_levels(intake, i, &variable->levels)) return false;
-        *(i < selection->inputs ? &table->shape.inputs : &table->shape.outputs) += rs_variable_width(variable);
+        if (!sort_levels(intake, i, &variable->levels)) return false;
+        *(i < selection->inputs ? &table->shape.inputs : &table->shape.outputs) +=
+            rs_variable_width(variable);
     }
     return true;
 }
@@ -99,7 +92,9 @@ static bool make_names(rs_table *table, const rs_columns *columns)
         const rs_variable *variable = &schema->variables[i];
         for (int64_t j = 0; j < rs_variable_width(variable); j++) {
             rs_buffer text = {0};
-            rs_buffer_printf(&text, "%s", *variable->name ? variable->name : rs_columns_label(columns, variable->position).text);
+            rs_buffer_printf(&text, "%s",
+                             *variable->name ? variable->name
+                                             : rs_columns_label(columns, variable->position).text);
             if (variable->levels.count) rs_buffer_printf(&text, "=%s", variable->levels.items[j]);
             *name++ = text.bytes;
             if (text.failed) return false;
@@ -122,8 +117,10 @@ rs_status rs_encode(rs_table *table, rs_intake *intake, rs_error *error)
     int64_t width = shape->inputs + shape->outputs;
     if (width > RS_MOST_COLUMNS || shape->rows * width > RS_MOST_VALUES)
         return rs_invalid(error,
-                          "%s: one-hot encoding gives %lld rows of %lld columns, but the limits are %d columns and %d values; drop the columns with the most levels",
-                          columns->path, (long long)shape->rows, (long long)width, RS_MOST_COLUMNS, RS_MOST_VALUES);
+                          "%s: one-hot encoding gives %lld rows of %lld columns, but the limits "
+                          "are %d columns and %d values; drop the columns with the most levels",
+                          columns->path, (long long)shape->rows, (long long)width, RS_MOST_COLUMNS,
+                          RS_MOST_VALUES);
     table->values = reallocarray(intake->values, shape->rows * width, sizeof(double));
     if (!table->values) return rs_no_memory(error);
     intake->values = NULL;

@@ -20,8 +20,10 @@ static rs_status refuse_absent(const rs_columns *columns, const char *name, rs_e
     rs_closest closest = {.word = name};
     for (int64_t i = 0; i < columns->count; i++) rs_closest_offer(&closest, columns->names[i]);
     rs_buffer advice = {0};
-    if (closest.best) rs_buffer_printf(&advice, ", or rename \"%.100s\" if that is it", closest.best);
-    rs_error_set(error, "%s:%lld: has no column \"%.100s\", which is an input of the model; add it%s",
+    if (closest.best)
+        rs_buffer_printf(&advice, ", or rename \"%.100s\" if that is it", closest.best);
+    rs_error_set(error,
+                 "%s:%lld: has no column \"%.100s\", which is an input of the model; add it%s",
                  columns->path, (long long)columns->line, name, rs_buffer_text(&advice));
     rs_buffer_release(&advice);
     return RS_INVALID;
@@ -34,7 +36,8 @@ static rs_status match_names(rs_feed *feed, rs_error *error)
     rs_texts names = {0};
     rs_status status = RS_OK;
     for (int64_t i = 0; status == RS_OK && i < schema->inputs + schema->targets; i++)
-        if (rs_texts_add(&names, schema->variables[i].name, SIZE_MAX) < 0) status = rs_no_memory(error);
+        if (rs_texts_add(&names, schema->variables[i].name, SIZE_MAX) < 0)
+            status = rs_no_memory(error);
     for (int64_t i = 0; status == RS_OK && i < schema->inputs; i++) {
         const rs_variable *input = &schema->variables[i];
         int64_t column = -1;
@@ -62,10 +65,13 @@ static rs_status match_positions(rs_feed *feed, rs_error *error)
     bool has_target = false;
     for (int64_t i = 0; i < count; i++)
         has_target = has_target || rs_records_declared(&feed->records, i).role == RS_ROLE_TARGET;
-    if (count != whole && (has_target || (count != whole - schema->targets && count != schema->inputs)))
-        return rs_invalid(error,
-                          "%s: has %lld columns, which cannot be matched by name; give the %lld columns that the model was fitted on, or its %lld inputs alone, in the same order",
-                          columns->path, (long long)count, (long long)whole, (long long)schema->inputs);
+    if (count != whole &&
+        (has_target || (count != whole - schema->targets && count != schema->inputs)))
+        return rs_invalid(
+            error,
+            "%s: has %lld columns, which cannot be matched by name; give the %lld columns that the "
+            "model was fitted on, or its %lld inputs alone, in the same order",
+            columns->path, (long long)count, (long long)whole, (long long)schema->inputs);
 
     int64_t *present = rs_alloc(whole, sizeof *present);
     if (!present) return rs_no_memory(error);
@@ -93,7 +99,8 @@ static rs_status match(rs_feed *feed, rs_error *error)
     for (int64_t i = 0; i < feed->schema->inputs; i++) {
         int64_t column;
         rs_error unused;
-        if (rs_columns_named(columns, feed->schema->variables[i].name, &column, &unused) != RS_OK || column >= 0)
+        if (rs_columns_named(columns, feed->schema->variables[i].name, &column, &unused) != RS_OK ||
+            column >= 0)
             return status;
     }
     return match_positions(feed, error);
@@ -110,14 +117,17 @@ static rs_status learn_schema(rs_feed *feed, rs_error *error)
         int64_t first = rs_map_add(&positions, variable->position, i);
         allocated = first >= 0;
         sound = first == i && variable->position >= 0 && variable->position < schema->file_columns;
-        for (int64_t j = 0; sound && allocated && i < schema->inputs && j < variable->levels.count; j++) {
+        for (int64_t j = 0; sound && allocated && i < schema->inputs && j < variable->levels.count;
+             j++) {
             sound = rs_levels_find(&feed->levels[i], variable->levels.items[j]) < 0;
             allocated = rs_levels_add(&feed->levels[i], variable->levels.items[j]) >= 0;
         }
     }
     rs_map_release(&positions);
     if (!allocated) return rs_no_memory(error);
-    return sound ? RS_OK : rs_invalid(error, "the model's list of columns is damaged; make it again with \"randsweep model\"");
+    return sound ? RS_OK
+                 : rs_invalid(error, "the model's list of columns is damaged; make it again with "
+                                     "\"randsweep model\"");
 }
 
 rs_status rs_feed_open(rs_feed **feed, const rs_schema *schema, const rs_source *source,
@@ -131,7 +141,9 @@ rs_status rs_feed_open(rs_feed **feed, const rs_schema *schema, const rs_source 
     made->levels = rs_alloc(schema->inputs, sizeof *made->levels);
     if (!made->columns || !made->levels) return rs_no_memory(error);
     rs_status status = learn_schema(made, error);
-    if (status == RS_OK) status = rs_records_open(&made->records, source->file, &source->dialect, error);
+    rs_dialect dialect = source->dialect;
+    dialect.expected = schema;
+    if (status == RS_OK) status = rs_records_open(&made->records, source->file, &dialect, error);
     return status == RS_OK ? match(made, error) : status;
 }
 
@@ -155,7 +167,9 @@ static rs_status read_value(rs_feed *feed, int64_t input, double *value, rs_erro
     } else if (levels->names.count) {
         rs_buffer known = {0};
         rs_levels_list(&levels->names, &known);
-        rs_error_set(error, "which is not among the model's levels (%s); correct it, or remove the row", rs_buffer_text(&known));
+        rs_error_set(error,
+                     "which is not among the model's levels (%s); correct it, or remove the row",
+                     rs_buffer_text(&known));
         rs_buffer_release(&known);
     } else if (rs_cell_parse(text).kind == RS_CELL_WORD) {
         rs_error_set(error, "which is not a number; correct it, or remove the row");

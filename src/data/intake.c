@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "data/array.h"
 
 static rs_use use_of(const rs_selection *selection, const rs_source *source, int64_t index)
 {
@@ -17,8 +18,10 @@ static rs_status start_tallies(rs_intake *intake, const rs_source *source, rs_er
     const rs_selection *selection = &intake->selection;
     const rs_columns *columns = &intake->records.columns;
     if (source->classification && selection->outputs > 1)
-        return rs_invalid(error, "%s: has %lld targets, but classification takes one column of classes; name it with y",
-                          columns->path, (long long)selection->outputs);
+        return rs_invalid(
+            error,
+            "%s: has %lld targets, but classification takes one column of classes; name it with y",
+            columns->path, (long long)selection->outputs);
     intake->tallies = rs_alloc(selection->count, sizeof *intake->tallies);
     bool *listed = rs_alloc(columns->count, sizeof *listed);
     rs_status status = intake->tallies && listed ? RS_OK : rs_no_memory(error);
@@ -29,10 +32,11 @@ static rs_status start_tallies(rs_intake *intake, const rs_source *source, rs_er
     }
     for (int64_t i = 0; status == RS_OK && i < selection->count; i++) {
         int64_t column = selection->columns[i];
-        intake->tallies[i] = (rs_tally){.use = use_of(selection, source, i),
-                                        .policy = source->missing,
-                                        .declared = rs_records_declared(&intake->records, column).type,
-                                        .listed = listed[column]};
+        intake->tallies[i] =
+            (rs_tally){.use = use_of(selection, source, i),
+                       .policy = source->missing,
+                       .declared = rs_records_declared(&intake->records, column).type,
+                       .listed = listed[column]};
     }
     free(listed);
     return status;
@@ -50,7 +54,8 @@ static rs_status append_rows(rs_intake *intake, rs_records *records, const int64
         int64_t used = intake->rows * width;
         if (used + width > RS_MOST_VALUES)
             return rs_invalid(error, "%s:%lld: more than %d values; use fewer rows or columns",
-                              records->columns.path, (long long)records->fields.line, RS_MOST_VALUES);
+                              records->columns.path, (long long)records->fields.line,
+                              RS_MOST_VALUES);
         if (!rs_reserve(&intake->values, &intake->capacity, used + width, sizeof(double)))
             return rs_no_memory(error);
         double *row = intake->values + used;
@@ -68,7 +73,14 @@ static rs_status read_test_file(rs_intake *intake, const rs_source *source, rs_e
     int64_t before = intake->rows;
     rs_records *records = &intake->test_records;
     rs_selection matched = {0};
-    rs_status status = rs_records_open(records, source->test_file, &source->dialect, error);
+    rs_schema expected;
+    rs_dialect dialect = source->dialect;
+    dialect.expected = &expected;
+    rs_status status =
+        rs_selection_outline(&intake->selection, &intake->records.columns, &expected)
+            ? rs_records_open_pair(records, source->test_file, source->test_y_file, &dialect, error)
+            : rs_no_memory(error);
+    rs_schema_release(&expected);
     if (status == RS_OK)
         status = rs_selection_match(&matched, &records->columns, &intake->selection,
                                     &intake->records.columns, error);
@@ -119,16 +131,32 @@ static rs_status settle(rs_intake *intake, const rs_source *source, rs_error *er
     drop_rows(intake, source->missing);
     bool no_training = intake->rows == intake->test_file_rows;
     if (!no_training && (intake->test_file_rows || !source->test_file)) return RS_OK;
-    return rs_invalid(error, "%s: every row has a missing value, most often in %s; fill them in, or leave it out with drop",
+    return rs_invalid(error,
+                      "%s: every row has a missing value, most often in %s; fill them in, or leave "
+                      "it out with drop",
                       no_training ? source->file : source->test_file,
                       rs_columns_label(columns, selection->columns[worst]).text);
+}
+
+static rs_status check_pairs(const rs_source *source, rs_error *error)
+{
+    if (source->test_y_file && !source->test_file)
+        return rs_invalid(error, "data has test_y_file, but no test_file with its inputs; add it");
+    if (source->y_file && source->test_file && !source->test_y_file &&
+        rs_is_array(source->test_file))
+        return rs_invalid(
+            error, "data has y_file, but no test_y_file with the targets of test_file; add it");
+    return RS_OK;
 }
 
 rs_status rs_intake_read(rs_intake *intake, const rs_source *source, rs_error *error)
 {
     *intake = (rs_intake){0};
     rs_records *records = &intake->records;
-    rs_status status = rs_records_open(records, source->file, &source->dialect, error);
+    rs_status status = check_pairs(source, error);
+    if (status == RS_OK)
+        status =
+            rs_records_open_pair(records, source->file, source->y_file, &source->dialect, error);
     if (status == RS_OK) status = rs_selection_make(&intake->selection, records, source, error);
     if (status == RS_OK) status = start_tallies(intake, source, error);
     if (status == RS_OK) status = append_rows(intake, records, intake->selection.columns, error);

@@ -6,7 +6,8 @@
 
 typedef enum { UNUSED, INPUT, TARGET, FOLD, DROPPED } role;
 
-static const char *const role_keys[] = {[INPUT] = "x", [TARGET] = "y", [FOLD] = "fold_column", [DROPPED] = "drop"};
+static const char *const role_keys[] = {
+    [INPUT] = "x", [TARGET] = "y", [FOLD] = "fold_column", [DROPPED] = "drop"};
 
 /* Gives the listed columns their role, and writes them to `found`. */
 static rs_status assign(role *roles, const rs_columns *columns, const rs_selectors *list,
@@ -170,6 +171,24 @@ rs_status rs_selection_match(rs_selection *matched, const rs_columns *other,
                           (long long)columns->count);
     memcpy(matched->columns, selection->columns, count * sizeof(int64_t));
     return RS_OK;
+}
+
+bool rs_selection_outline(const rs_selection *selection, const rs_columns *columns,
+                          rs_schema *schema)
+{
+    int64_t count = selection->inputs + selection->outputs;
+    *schema = (rs_schema){.file_columns = columns->count,
+                          .inputs = selection->inputs,
+                          .targets = selection->outputs,
+                          .variables = rs_alloc(count, sizeof(rs_variable))};
+    if (!schema->variables) return false;
+    for (int64_t i = 0; i < count; i++) {
+        rs_variable *variable = &schema->variables[i];
+        variable->position = selection->columns[i];
+        variable->name = strdup(columns->names ? columns->names[variable->position] : "");
+        if (!variable->name) return false;
+    }
+    return true;
 }
 
 void rs_selection_release(rs_selection *selection)

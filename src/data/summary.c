@@ -45,7 +45,8 @@ static void add_rows(const rs_table *table, rs_buffer *text)
     int64_t fold = table->shape.folds ? 0 : -1;
     rs_buffer_printf(text, "%lld rows", (long long)table->shape.rows);
     add_count(text, " in ", table->shape.folds, "fold");
-    rs_buffer_printf(text, " (%s%lld training", fold ? "" : "the first: ", (long long)rs_split_size(table, fold, RS_TRAIN));
+    rs_buffer_printf(text, " (%s%lld training",
+                     fold ? "" : "the first: ", (long long)rs_split_size(table, fold, RS_TRAIN));
     long long validation = rs_split_size(table, fold, RS_VALIDATION);
     if (validation) rs_buffer_printf(text, ", %lld validation", validation);
     rs_buffer_printf(text, ", %lld test)", (long long)rs_split_size(table, fold, RS_TEST));
@@ -102,7 +103,9 @@ void rs_table_summarise(const rs_table *table, const rs_intake *intake, rs_buffe
     add_count(text, ", ", table->shape.inputs, "input");
     add_variables(&table->schema, &records->columns, text);
     if (table->shape.folds_from_column) {
-        rs_buffer_printf(text, "; split by %s", rs_columns_label(&records->columns, selection->columns[selection->count - 1]).text);
+        rs_buffer_printf(
+            text, "; split by %s",
+            rs_columns_label(&records->columns, selection->columns[selection->count - 1]).text);
         add_levels(text, &table->schema.folds, "folds");
     }
     add_missing(intake, text);

@@ -29,7 +29,8 @@ static rs_status refuse_missing(const rs_tally *tally, rs_place place, rs_error 
 {
     return refuse(place,
                   tally->use == RS_USE_INPUT
-                      ? "a missing value; set missing: drop to leave such rows out, or missing: mean to take the training mean"
+                      ? "a missing value; set missing: drop to leave such rows out, or missing: "
+                        "mean to take the training mean"
                       : "a missing value; fill it in, or set missing: drop to leave such rows out",
                   error);
 }
@@ -37,7 +38,8 @@ static rs_status refuse_missing(const rs_tally *tally, rs_place place, rs_error 
 static rs_status refuse_text_target(rs_place place, rs_error *error)
 {
     return refuse(place,
-                  "a class and not a quantity, but it is the target; set task: classification, or name another target with y",
+                  "a class and not a quantity, but it is the target; set task: classification, or "
+                  "name another target with y",
                   error);
 }
 
@@ -45,16 +47,20 @@ static rs_status refuse_mixture(const rs_tally *tally, rs_error *error)
 {
     bool stray_word = tally->numbers >= tally->words;
     if (tally->use == RS_USE_TARGET)
-        return stray_word ? refuse(tally->first_word, "which is not a number; correct it, or remove the row", error)
+        return stray_word ? refuse(tally->first_word,
+                                   "which is not a number; correct it, or remove the row", error)
                           : refuse_text_target(tally->first_word, error);
     if (stray_word)
         return refuse(tally->first_word,
                       tally->use == RS_USE_INPUT
-                          ? "which is not a number; correct it, leave the column out with drop, or list it in nominal if it holds categories"
-                          : "which is not a number like the others; correct it, or list the column in nominal",
+                          ? "which is not a number; correct it, leave the column out with drop, or "
+                            "list it in nominal if it holds categories"
+                          : "which is not a number like the others; correct it, or list the column "
+                            "in nominal",
                       error);
     rs_error_set(error,
-                 "a number among words such as \"%s\"; correct it, leave the column out with drop, or list it in nominal if it holds categories",
+                 "a number among words such as \"%s\"; correct it, leave the column out with drop, "
+                 "or list it in nominal if it holds categories",
                  tally->first_word.cell.text);
     return rs_place_refuse(tally->first_number, error);
 }
@@ -67,15 +73,20 @@ static bool is_told_nominal(const rs_tally *tally)
 static rs_status refuse_variety(const rs_tally *tally, bool over_limit, rs_error *error)
 {
     static const char *const remedies[] = {
-        [RS_USE_INPUT] = "categories; if they are names or identifiers, leave the column out with drop",
+        [RS_USE_INPUT] =
+            "categories; if they are names or identifiers, leave the column out with drop",
         [RS_USE_CLASS] = "classes; name the column of classes with y, or remove task",
         [RS_USE_FOLD] = "folds; name another fold_column",
     };
     if (over_limit)
-        rs_error_set(error, "one of over %d different values, which is the limit for %s", RS_MOST_LEVELS, remedies[tally->use]);
+        rs_error_set(error, "one of over %d different values, which is the limit for %s",
+                     RS_MOST_LEVELS, remedies[tally->use]);
     else
-        rs_error_set(error, "one of %lld different values in %lld rows, too many for %s; to use them all the same, list the column in nominal",
-                     (long long)tally->levels.names.count, (long long)tally->numbers + tally->words, remedies[tally->use]);
+        rs_error_set(error,
+                     "one of %lld different values in %lld rows, too many for %s; to use them all "
+                     "the same, list the column in nominal",
+                     (long long)tally->levels.names.count, (long long)tally->numbers + tally->words,
+                     remedies[tally->use]);
     return rs_place_refuse(tally->words ? tally->first_word : tally->first_number, error);
 }
 
@@ -92,12 +103,15 @@ static rs_status take_level(rs_tally *tally, const rs_records *records, int64_t 
     int64_t level = rs_levels_find(&tally->levels, text);
     if (level < 0) {
         if (!rs_is_utf8(text))
-            return rs_invalid(error, "%s:%lld: %s is not UTF-8 text; set encoding, or save the file as UTF-8",
-                              records->columns.path, (long long)records->fields.line,
-                              rs_columns_label(&records->columns, column).text);
+            return rs_invalid(
+                error, "%s:%lld: %s is not UTF-8 text; set encoding, or save the file as UTF-8",
+                records->columns.path, (long long)records->fields.line,
+                rs_columns_label(&records->columns, column).text);
         if (!is_told_nominal(tally) && tally->use == RS_USE_INPUT && rs_cell_is_amount(text))
             return refuse(rs_place_of(records, column),
-                          "a number with a unit; remove the unit, or list the column in nominal if it holds categories", error);
+                          "a number with a unit; remove the unit, or list the column in nominal if "
+                          "it holds categories",
+                          error);
         if (tally->levels.names.count == RS_MOST_LEVELS) return refuse_variety(tally, true, error);
         tally->distinct_words += rs_cell_parse(text).kind != RS_CELL_NUMBER;
         level = rs_levels_add(&tally->levels, text);
@@ -131,7 +145,8 @@ static rs_status read_label(rs_tally *tally, const rs_records *records, int64_t 
 static rs_status read_gap(rs_tally *tally, const rs_records *records, int64_t column, double *value,
                           rs_error *error)
 {
-    bool may_be_nominal = !tally->numeric && tally->use == RS_USE_INPUT && tally->declared != RS_DECLARED_NUMERIC;
+    bool may_be_nominal =
+        !tally->numeric && tally->use == RS_USE_INPUT && tally->declared != RS_DECLARED_NUMERIC;
     if (!may_be_nominal || rs_level_is_missing(rs_records_text(records, column)))
         return take_missing(tally, records, column, value, error);
     if (!tally->nones++) tally->first_none = rs_place_of(records, column);
@@ -147,7 +162,8 @@ static rs_status read_unknown(rs_tally *tally, rs_records *records, int64_t colu
     count_cell(tally, records, column, kind != RS_CELL_WORD);
     if (tally->numbers && tally->words) {
         *value = NAN;
-        return tally->numbers + tally->words < CELLS_TO_JUDGE ? RS_OK : refuse_mixture(tally, error);
+        return tally->numbers + tally->words < CELLS_TO_JUDGE ? RS_OK
+                                                              : refuse_mixture(tally, error);
     }
     if (kind == RS_CELL_WORD && tally->declared != RS_DECLARED_NUMERIC) {
         if (tally->use == RS_USE_INPUT) return take_level(tally, records, column, value, error);
@@ -188,7 +204,8 @@ void rs_tally_retract(rs_tally *tally, double *values, int64_t stride)
 rs_status rs_tally_check(const rs_tally *tally, const rs_columns *columns, int64_t column,
                          rs_error *error)
 {
-    int64_t cells = tally->numbers + tally->words + tally->nones, levels = tally->levels.names.count;
+    int64_t cells = tally->numbers + tally->words + tally->nones,
+            levels = tally->levels.names.count;
     if (!cells)
         return rs_invalid(error, "%s: %s holds only missing values; leave it out with drop",
                           columns->path, rs_columns_label(columns, column).text);
@@ -196,7 +213,8 @@ rs_status rs_tally_check(const rs_tally *tally, const rs_columns *columns, int64
 
     /* Classes may be 0 to 9 and A to F, but among numbers a word that never recurs is a slip. */
     bool stray = tally->numbers > tally->words && tally->distinct_words == tally->words;
-    bool mixed = tally->use == RS_USE_INPUT ? tally->numbers > 0 : tally->use == RS_USE_TARGET || stray;
+    bool mixed =
+        tally->use == RS_USE_INPUT ? tally->numbers > 0 : tally->use == RS_USE_TARGET || stray;
     if (tally->words && mixed) return refuse_mixture(tally, error);
     if (tally->numeric || tally->use == RS_USE_FOLD) return RS_OK;
     bool varied = levels > FEW_LEVELS ? 2 * levels > cells : levels > 2 && levels == cells;

@@ -124,9 +124,10 @@ static rs_fault prepare(fit *f)
     rs_fault fault = pose_problem(f);
     if (!fault) {
         int64_t rows = rs_min(family->slab_rows / family->team->size, rs_problem_rows(&f->problem));
-        fault =
-            rs_setup_create_until(&f->setup, family->catalog, family->points, family->count,
-                            plain ? &rs_kernels_libm : family->kernels, rs_max(rows, RS_TILE_ROWS), (rs_stop){family->stopping, family->context});
+        fault = rs_setup_create_until(&f->setup, family->catalog, family->points, family->count,
+                                      plain ? &rs_kernels_libm : family->kernels,
+                                      rs_max(rows, RS_TILE_ROWS),
+                                      (rs_stop){family->stopping, family->context});
     }
     if (!fault) fault = rs_batch_create(&f->batch, family, &f->setup, start);
     fault = rs_team_agree(family->team, fault);

@@ -16,7 +16,7 @@ struct rs_model {
     bool imputes;   /* they stood for missing inputs in training */
     rs_schema schema;
     bool order_is_lost; /* the schema's positions are not those in the training table */
-    char **names; /* of the inputs, then of the outputs */
+    char **names;       /* of the inputs, then of the outputs */
     rs_result result;
 };
 

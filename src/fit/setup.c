@@ -73,7 +73,8 @@ static rs_fault make_buffers(rs_setup *setup, int64_t most_rows)
     return ok ? RS_FAULT_NONE : RS_FAULT_NO_MEMORY;
 }
 
-static rs_fault make_network(rs_setup *setup, const rs_point *point, int64_t neurons, const rs_kernels *kernels, rs_stop stop)
+static rs_fault make_network(rs_setup *setup, const rs_point *point, int64_t neurons,
+                             const rs_kernels *kernels, rs_stop stop)
 {
     int64_t inputs = setup->samples.inputs;
     rs_network *network = &setup->network;
@@ -91,13 +92,12 @@ static rs_fault make_network(rs_setup *setup, const rs_point *point, int64_t neu
                                .r = point->value[RS_P_R],
                                .s = point->value[RS_P_S],
                                .anchor = (rs_anchor)rs_max(rs_point_int(point, RS_P_ANCHOR), 0),
- .neighbours = rs_point_int(point, RS_P_NEIGHBOURS),
- .candidates = rs_point_int(point, RS_P_CANDIDATES),
- .response = setup->responses,
- .centred = setup->centred,
- .stop = stop};
-    return rs_init_draw(rs_initialiser_of(point), &options,
-                        &setup->samples, network);
+                               .neighbours = rs_point_int(point, RS_P_NEIGHBOURS),
+                               .candidates = rs_point_int(point, RS_P_CANDIDATES),
+                               .response = setup->responses,
+                               .centred = setup->centred,
+                               .stop = stop};
+    return rs_init_draw(rs_initialiser_of(point), &options, &setup->samples, network);
 }
 
 rs_fault rs_setup_create(rs_setup *setup, const rs_catalog *catalog, const rs_point *points,
@@ -107,7 +107,8 @@ rs_fault rs_setup_create(rs_setup *setup, const rs_catalog *catalog, const rs_po
 }
 
 rs_fault rs_setup_create_until(rs_setup *setup, const rs_catalog *catalog, const rs_point *points,
-                         int64_t count, const rs_kernels *kernels, int64_t most_rows, rs_stop stop)
+                               int64_t count, const rs_kernels *kernels, int64_t most_rows,
+                               rs_stop stop)
 {
     *setup = (rs_setup){.centred = points->value[RS_P_CENTER_Y] == 1};
     rs_fault fault = make_samples(setup, catalog, points, largest(points, count, RS_P_N));

@@ -32,7 +32,8 @@ rs_fault rs_setup_create(rs_setup *setup, const rs_catalog *catalog, const rs_po
                          int64_t count, const rs_kernels *kernels, int64_t most_rows);
 /* The same, but a slow initialiser polls `stop`, and gives up with RS_FAULT_STOPPED. */
 rs_fault rs_setup_create_until(rs_setup *setup, const rs_catalog *catalog, const rs_point *points,
-                         int64_t count, const rs_kernels *kernels, int64_t most_rows, rs_stop stop);
+                               int64_t count, const rs_kernels *kernels, int64_t most_rows,
+                               rs_stop stop);
 void rs_setup_release(rs_setup *setup);
 
 /* Each returns a view that lasts until other rows are loaded. Y is in its own units. */

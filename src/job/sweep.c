@@ -20,7 +20,7 @@ static rs_status split_cases(rs_sweep *sweep, const rs_job *job, rs_error *error
                         .notes = &sweep->notes,
                         .folder = folder,
                         .copies = job->copies,
-.given = job->table};
+                        .given = job->table};
     rs_status status = rs_blocks_split(&sweep->blocks, &sweep->cases, &tables, error);
     rs_tables_release(&tables);
     free(folder);

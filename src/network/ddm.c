@@ -12,7 +12,7 @@
 
 typedef struct {
     rs_matrix x, y;
-    double *distances; /* squared, of every row */
+    double *distances;       /* squared, of every row */
     int64_t *nearest, count; /* a heap of rows, the farthest on top */
     rs_matrix local_x, local_y;
 } neighbourhood;
@@ -37,7 +37,8 @@ static void find_nearest(neighbourhood *n, int64_t centre)
     for (int64_t i = 0; i < n->x.rows; i++) n->distances[i] = 0;
     for (int64_t d = 0; d < n->x.columns; d++) {
         const double *x = rs_at(n->x, 0, d), middle = x[centre];
-        for (int64_t i = 0; i < n->x.rows; i++) n->distances[i] += (x[i] - middle) * (x[i] - middle);
+        for (int64_t i = 0; i < n->x.rows; i++)
+            n->distances[i] += (x[i] - middle) * (x[i] - middle);
     }
     n->distances[centre] = -1; /* ahead of its duplicates */
     for (int64_t i = n->count - 1; i >= 0; i--) sink(n, i, i);
@@ -45,7 +46,8 @@ static void find_nearest(neighbourhood *n, int64_t centre)
         if (is_farther(n, n->nearest[0], i)) sink(n, 0, i);
 }
 
-/* The neighbours' rows less their mean. Taking one row off first turns equal values into exact 0. */
+/* The neighbours' rows less their mean. Taking one row off first turns equal values into exact 0.
+ */
 static void gather(const neighbourhood *n, rs_matrix all, rs_matrix out)
 {
     for (int64_t j = 0; j < all.columns; j++) {
@@ -68,7 +70,8 @@ static const double *steepest(rs_matrix slopes, int64_t inputs)
     return best;
 }
 
-static rs_fault draw_neuron(neighbourhood *n, int64_t centre, double y_unit, rs_network *network, int64_t neuron)
+static rs_fault draw_neuron(neighbourhood *n, int64_t centre, double y_unit, rs_network *network,
+                            int64_t neuron)
 {
     find_nearest(n, centre);
     gather(n, n->x, n->local_x);
@@ -82,7 +85,8 @@ static rs_fault draw_neuron(neighbourhood *n, int64_t centre, double y_unit, rs_
     return RS_FAULT_NONE;
 }
 
-rs_fault rs_ddm_draw(const rs_init_options *options, const rs_training *training, rs_network *network)
+rs_fault rs_ddm_draw(const rs_init_options *options, const rs_training *training,
+                     rs_network *network)
 {
     int64_t rows = training->x.rows, count = rs_min(options->neighbours, rows);
     neighbourhood n = {.x = training->x,
@@ -91,15 +95,16 @@ rs_fault rs_ddm_draw(const rs_init_options *options, const rs_training *training
                        .nearest = rs_alloc(count, sizeof(int64_t)),
                        .count = count,
                        .local_x = rs_matrix_alloc(count, network->inputs),
-                       .local_y = rs_matrix_alloc(rs_max(count, network->inputs), training->y.columns)};
+                       .local_y =
+                           rs_matrix_alloc(rs_max(count, network->inputs), training->y.columns)};
     bool ok = n.distances && n.nearest && n.local_x.values && n.local_y.values;
     rs_fault fault = ok ? RS_FAULT_NONE : RS_FAULT_NO_MEMORY;
     /* A row that came twice would give the same neuron twice. */
     rs_shuffle centres = rs_shuffle_of(rs_stream_of(options->seed, RS_DRAW_ANCHOR), rows);
     for (int64_t m = 0; !fault && m < network->neurons; m++)
-        fault = rs_stop_is_due(options->stop)
-                    ? RS_FAULT_STOPPED
-                    : draw_neuron(&n, rs_shuffle_at(&centres, m % rows), training->y_unit, network, m);
+        fault = rs_stop_is_due(options->stop) ? RS_FAULT_STOPPED
+                                              : draw_neuron(&n, rs_shuffle_at(&centres, m % rows),
+                                                            training->y_unit, network, m);
     free(n.distances);
     free(n.nearest);
     free(n.local_x.values);
@@ -113,5 +118,6 @@ rs_init_cost rs_ddm_cost(rs_init_sizes sizes)
     double search = 1e-9 * (sizes.rows * (2 + sizes.inputs / 2) + 100 * count);
     double plane = 5e-6 + 0.3e-9 * count * sizes.inputs * columns;
     return (rs_init_cost){.scalar_seconds = sizes.neurons * (search + plane),
-                          .doubles = sizes.rows + (count + 35) * (columns + 1) + sizes.inputs * sizes.outputs};
+                          .doubles = sizes.rows + (count + 35) * (columns + 1) +
+                                     sizes.inputs * sizes.outputs};
 }

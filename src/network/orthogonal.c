@@ -29,7 +29,8 @@ double rs_orthogonalise(rs_matrix basis, double *x)
     return sqrt(rs_dot(x, x, basis.rows));
 }
 
-rs_fault rs_orthogonal_draw(const rs_init_options *options, const rs_training *training, rs_network *network)
+rs_fault rs_orthogonal_draw(const rs_init_options *options, const rs_training *training,
+                            rs_network *network)
 {
     (void)training;
     int64_t inputs = network->inputs;

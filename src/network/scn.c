@@ -28,9 +28,10 @@ typedef struct {
 typedef struct {
     const rs_init_options *options;
     rs_matrix x, residual;
-    rs_matrix basis;    /* orthonormal, of the columns so far, with room for one more */
-    rs_matrix energies; /* for each output: e·e, or 0 once it is fitted; the e·e that counts as fitted */
-    double energy; /* the sum of the first column */
+    rs_matrix basis; /* orthonormal, of the columns so far, with room for one more */
+    rs_matrix
+        energies; /* for each output: e·e, or 0 once it is fitted; the e·e that counts as fitted */
+    double energy;    /* the sum of the first column */
     rs_network batch; /* of candidates */
     rs_matrix tile, products;
     double *draws;
@@ -40,8 +41,10 @@ static void draw_candidate(const search *s, uint64_t item, rs_network *network, 
 {
     int64_t inputs = network->inputs;
     double scale = scales[(item >> CANDIDATE_BITS) % RS_COUNT(scales)];
-    rs_random_uniform(rs_stream_of(s->options->seed, RS_DRAW_CANDIDATES), item, inputs + 1, s->draws, 1);
-    for (int64_t d = 0; d < inputs; d++) network->weights[neuron * inputs + d] = scale * (2 * s->draws[d] - 1);
+    rs_random_uniform(rs_stream_of(s->options->seed, RS_DRAW_CANDIDATES), item, inputs + 1,
+                      s->draws, 1);
+    for (int64_t d = 0; d < inputs; d++)
+        network->weights[neuron * inputs + d] = scale * (2 * s->draws[d] - 1);
     network->bias[neuron] = scale * (2 * s->draws[inputs] - 1);
 }
 
@@ -68,13 +71,15 @@ static void try_batch(search *s, uint64_t first, int64_t count, candidate *best)
         rs_matrix h = rs_part_of(s->tile, 0, 0, rs_min(TILE_ROWS, s->x.rows - row), count);
         rs_network_fill(&s->batch, rs_rows(s->x, row, h.rows), 0, h);
         rs_gemm('T', 'N', 1, rs_rows(s->residual, row, h.rows), h, row > 0, products);
-        for (int64_t c = 0; c < count; c++) squares[c] += rs_sum_of_squares(rs_at(h, 0, c), h.rows, 1);
+        for (int64_t c = 0; c < count; c++)
+            squares[c] += rs_sum_of_squares(rs_at(h, 0, c), h.rows, 1);
     }
     for (int64_t c = 0; c < count; c++) {
         candidate next = judge(s, first + c, rs_at(products, 0, c), squares[c]);
         /* Scores that are all rounding must not decide either. */
         double bar = BETTER * best->score + NEGLIGIBLE * s->energy;
-        if (next.level < best->level || (next.level == best->level && next.score > bar)) *best = next;
+        if (next.level < best->level || (next.level == best->level && next.score > bar))
+            *best = next;
     }
 }
 
@@ -150,14 +155,23 @@ static rs_fault grow(search *s, rs_network *network, int64_t fixed_columns)
         draw_candidate(s, item, network, m);
         if (s->energy == 0) continue;
         rs_kernels_portable.activate(network->activation,
-            &(rs_layer){.rows = s->x.rows, .neurons = 1, .inputs = network->inputs, .x = s->x.values, .x_ld = s->x.ld,
-                        .weights = network->weights + m * network->inputs, .bias = network->bias + m, .out = next_column(s),});
+                                     &(rs_layer){
+                                         .rows = s->x.rows,
+                                         .neurons = 1,
+                                         .inputs = network->inputs,
+                                         .x = s->x.values,
+                                         .x_ld = s->x.ld,
+                                         .weights = network->weights + m * network->inputs,
+                                         .bias = network->bias + m,
+                                         .out = next_column(s),
+                                     });
         refit(s);
     }
     return RS_FAULT_NONE;
 }
 
-rs_fault rs_scn_draw(const rs_init_options *options, const rs_training *training, rs_network *network)
+rs_fault rs_scn_draw(const rs_init_options *options, const rs_training *training,
+                     rs_network *network)
 {
     int64_t rows = training->x.rows, inputs = network->inputs, outputs = training->y.columns;
     int64_t fixed = (network->direct_links ? inputs : 0) + network->output_bias;
@@ -176,7 +190,8 @@ rs_fault rs_scn_draw(const rs_init_options *options, const rs_training *training
                 .products = rs_matrix_alloc(outputs, BATCH),
                 .draws = rs_alloc_doubles(inputs + 1, 1)};
     s.basis.columns = 0;
-    double *blocks[] = {s.basis.values, s.energies.values, s.batch.weights, s.batch.bias, s.tile.values, s.products.values, s.draws};
+    double *blocks[] = {s.basis.values, s.energies.values, s.batch.weights, s.batch.bias,
+                        s.tile.values,  s.products.values, s.draws};
     bool ok = true;
     for (int i = 0; i < RS_COUNT(blocks); i++) ok = ok && blocks[i];
     rs_fault fault = ok ? grow(&s, network, fixed) : RS_FAULT_NO_MEMORY;
@@ -188,8 +203,10 @@ rs_fault rs_scn_draw(const rs_init_options *options, const rs_training *training
 rs_init_cost rs_scn_cost(rs_init_sizes sizes)
 {
     double order = fmin(sizes.neurons, sizes.rows), tried = 4 * order * sizes.candidates;
-    return (rs_init_cost){.flops = tried * sizes.rows * (2 * (sizes.inputs + sizes.outputs) + 20),
-                          .values = tried * sizes.rows,
-                          .scalar_seconds = 1e-9 * (0.6 * sizes.rows * order * order + tried * (50 + 5 * sizes.inputs)),
-                          .doubles = sizes.rows * (order + 1) + BATCH * (TILE_ROWS + sizes.inputs + sizes.outputs)};
+    return (rs_init_cost){
+        .flops = tried * sizes.rows * (2 * (sizes.inputs + sizes.outputs) + 20),
+        .values = tried * sizes.rows,
+        .scalar_seconds =
+            1e-9 * (0.6 * sizes.rows * order * order + tried * (50 + 5 * sizes.inputs)),
+        .doubles = sizes.rows * (order + 1) + BATCH * (TILE_ROWS + sizes.inputs + sizes.outputs)};
 }

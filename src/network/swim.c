@@ -60,7 +60,8 @@ static rs_fault place(rs_network *network, int64_t neuron, rs_matrix x, pair p)
     return RS_FAULT_NONE;
 }
 
-rs_fault rs_swim_draw(const rs_init_options *options, const rs_training *training, rs_network *network)
+rs_fault rs_swim_draw(const rs_init_options *options, const rs_training *training,
+                      rs_network *network)
 {
     int64_t candidates = options->candidates, draws = 2 * candidates + 1;
     double *u = rs_alloc_doubles(draws + candidates, 1);

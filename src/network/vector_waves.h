@@ -17,13 +17,18 @@ INLINE vector less_quarter_turns(vector z, vector n)
     return r + (((rough - r) - part) - n * 0x1.3198a2e037073p-69);
 }
 
-/* Taylor's series of sin (`odd` 1) or cos (0) after its first term, over that term. For |r| ≤ π/4. */
+/* Taylor's series of sin (`odd` 1) or cos (0) after its first term, over that term. For |r| ≤ π/4.
+ */
 INLINE vector wave_tail(vector square, int odd)
 {
-    static const double c[8][2] = {
-        {1 / 20922789888000.0, 1 / 355687428096000.0}, {-1 / 87178291200.0, -1 / 1307674368000.0},
-        {1 / 479001600.0, 1 / 6227020800.0}, {-1 / 3628800.0, -1 / 39916800.0},
-        {1 / 40320.0, 1 / 362880.0}, {-1 / 720.0, -1 / 5040.0}, {1 / 24.0, 1 / 120.0}, {-1 / 2.0, -1 / 6.0}};
+    static const double c[8][2] = {{1 / 20922789888000.0, 1 / 355687428096000.0},
+                                   {-1 / 87178291200.0, -1 / 1307674368000.0},
+                                   {1 / 479001600.0, 1 / 6227020800.0},
+                                   {-1 / 3628800.0, -1 / 39916800.0},
+                                   {1 / 40320.0, 1 / 362880.0},
+                                   {-1 / 720.0, -1 / 5040.0},
+                                   {1 / 24.0, 1 / 120.0},
+                                   {-1 / 2.0, -1 / 6.0}};
     vector sum = splat(c[0][odd]);
 #pragma GCC unroll 7
     for (int k = 1; k < 8; k++) sum = sum * square + c[k][odd];
@@ -42,7 +47,8 @@ INLINE bool has_huge_angle(vector z)
 #endif
 }
 
-static __attribute__((noinline, cold)) vector mend_huge_angles(vector z, vector y, double (*exact)(double))
+static __attribute__((noinline, cold)) vector mend_huge_angles(vector z, vector y,
+                                                               double (*exact)(double))
 {
     for (int i = 0; i < LANES; i++)
         if (fabs(z[i]) > LARGEST_ANGLE) y[i] = exact(z[i]);

@@ -60,7 +60,10 @@ rs_shape rs_shape_part(const rs_shape *family, int64_t first, int64_t count)
 
 rs_init_cost rs_shape_init_cost(const rs_shape *shape)
 {
-    return rs_init_cost_of(shape->init, (rs_init_sizes){(double)shape->rows, (double)shape->inputs, (double)shape->outputs, (double)shape->columns, shape->neighbours, shape->candidates});
+    return rs_init_cost_of(shape->init,
+                           (rs_init_sizes){(double)shape->rows, (double)shape->inputs,
+                                           (double)shape->outputs, (double)shape->columns,
+                                           shape->neighbours, shape->candidates});
 }
 
 /* A tolerance takes a degree that grows with the range and with the digits asked for. */
@@ -78,10 +81,10 @@ rs_shape rs_shape_of(const rs_catalog *catalog, const rs_point *point, const rs_
     const rs_table *table = rs_catalog_table_of(catalog, point);
     rs_shape family = {.entries = entries,
                        .degree = likely_degree(point),
-.init = rs_initialiser_of(point),
-.neighbours = point->value[RS_P_NEIGHBOURS],
-.candidates = point->value[RS_P_CANDIDATES],
-.inputs = rs_point_int(point, RS_P_D),
+                       .init = rs_initialiser_of(point),
+                       .neighbours = point->value[RS_P_NEIGHBOURS],
+                       .candidates = point->value[RS_P_CANDIDATES],
+                       .inputs = rs_point_int(point, RS_P_D),
                        .outputs = table ? table->shape.outputs : 1,
                        .test_rows = rs_point_int(point, RS_P_N_TEST),
                        .table_rows = table ? table->shape.rows : 0};

@@ -9,7 +9,7 @@ enum { FLOPS_PER_UNIT = 1024, FLOPS_PER_POINT = 200000, FLOPS_PER_VALUE = 30 };
 
 typedef struct {
     uint64_t cost;
-    uint64_t setting, id; /* the least of its points' */
+    uint64_t setting, id;  /* the least of its points' */
     uint32_t first, count; /* of the entries */
 } family;
 

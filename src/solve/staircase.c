@@ -9,7 +9,8 @@
 
 enum {
     PANEL_COLUMNS = 512, /* built at once, so that the reflectors so far are read less often */
-    GAUGE_ROWS = 8,      /* the norms of B's first rows bound σ₁ from below */
+    FEW_ROWS = 128, /* on so few, dropping saves little, and can move the error of a close fit */
+    GAUGE_ROWS = 8, /* the norms of B's first rows bound σ₁ from below */
 };
 
 /* One sweep over the columns of [slab of H; B so far]. With B underneath, the zeros below its steps
@@ -20,7 +21,7 @@ typedef struct {
     rs_reflectors q;
     rs_matrix panel, gram;
     double gauge[GAUGE_ROWS]; /* squared norms of those rows, over the finished blocks */
-    bool pivoting, overflowed;
+    bool may_drop, pivoting, overflowed;
 } pass;
 
 /* Columns first ... end-1 of H, in the panel from `offset` on. */
@@ -165,7 +166,7 @@ static void reduce_block(pass *p, block *b, int64_t panel_columns)
                              rs_columns(p->panel, from + count, panel_columns - from - count));
         b->taken += count;
     }
-    p->pivoting = p->stairs->tolerance > DBL_EPSILON / 2 && is_nearly_dependent(p, b);
+    p->pivoting = p->may_drop && is_nearly_dependent(p, b);
 }
 
 /* False if the block is not finite: a NaN or an infinity anywhere in a column reaches its top. */
@@ -229,7 +230,7 @@ static rs_fault reduce_slab(pass *p)
     int64_t old_height = height(stairs, stairs->columns);
     rs_reflectors_truncate(&p->q, 0);
     for (int i = 0; i < GAUGE_ROWS; i++) p->gauge[i] = 0;
-    p->pivoting = stairs->tolerance > DBL_EPSILON / 2;
+    p->pivoting = p->may_drop;
 
     for (int64_t first = 0, end; first < stairs->columns; first = end) {
         if (problem->stopping(problem->context)) return RS_FAULT_STOPPED;
@@ -267,6 +268,7 @@ rs_fault rs_staircase_absorb(rs_staircase *stairs, int64_t rows, int64_t columns
     int64_t batch = panel_columns(columns, problem->rhs), size = rs_min(columns, RS_GROUP_SIZE);
 
     pass p = {.stairs = stairs,
+              .may_drop = rows > FEW_ROWS && stairs->tolerance > DBL_EPSILON / 2,
               .panel = rs_matrix_alloc(slab_rows + under, batch),
               .gram = rs_matrix_alloc(size, size)};
     bool ready = rs_reflectors_create(&p.q, slab_rows + under, most, batch);

@@ -49,7 +49,8 @@ static rs_status describe_row(builder *build, int64_t row, rs_record *record, rs
     record->id = wanted.id;
     record->setting = wanted.setting;
     record->point = wanted.point;
-    record->spectrum_count = rs_carry_status(build->carry, row) == RS_PENDING ? wanted.spectrum_count : 0;
+    record->spectrum_count =
+        rs_carry_status(build->carry, row) == RS_PENDING ? wanted.spectrum_count : 0;
     record->spectrum_start = rs_sizing_slice(&build->patcher.layout, &build->slices,
                                              wanted.spectrum_key, record->spectrum_count);
     return record->spectrum_start < 0 ? rs_no_memory(error) : RS_OK;

@@ -7,8 +7,9 @@
 /* A file to take finished points from. It may be the one that is replaced. */
 typedef struct {
     rs_reader *reader;
-    bool keep_others; /* also take those that the contents do not hold, with in_job 0 */
-    bool prefer_richer; /* its done points replace those of earlier origins that have fewer outputs */
+    bool keep_others;   /* also take those that the contents do not hold, with in_job 0 */
+    bool prefer_richer; /* its done points replace those of earlier origins that have fewer outputs
+                         */
 } rs_origin;
 
 typedef struct {

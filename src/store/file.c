@@ -174,7 +174,8 @@ rs_status rs_draft_end(rs_draft *draft, rs_status status, rs_error *error)
         /* Without locks, a second writer may have put its own half-written draft there. */
         bool ours = rs_file_is_at(draft->file.descriptor, draft->temporary);
         if (status == RS_OK && !ours)
-            status = rs_failed(error, "%s: another run is writing it too; let only one go on", target);
+            status =
+                rs_failed(error, "%s: another run is writing it too; let only one go on", target);
         status = rs_file_close(&draft->file, status, error);
         if (status == RS_OK && target && rename(draft->temporary, target) != 0)
             status = rs_file_error(target, "put the new file in its place", error);

@@ -78,7 +78,8 @@ static void add_part(merger *self, rs_reader *reader)
     rs_shard shard = rs_reader_shard(reader);
     if (!find_job(self, shard))
         self->jobs[self->job_count++] = (job){.points = shard.job_points, .id = shard.job_id};
-    self->parts[self->part_count] = (part){reader, shard, find_job(self, shard), self->part_count + 1};
+    self->parts[self->part_count] =
+        (part){reader, shard, find_job(self, shard), self->part_count + 1};
     self->part_count++;
 }
 
@@ -136,7 +137,8 @@ static void list_absent_shards(const part *parts, int count, rs_buffer *out)
         rs_buffer_printf(out, "%s%" PRId64, listed > 1 ? ", " : "; shards not given: ", low);
         if (high > low) rs_buffer_printf(out, "-%" PRId64, high);
     }
-    if (listed) rs_buffer_printf(out, "%s of %d", listed > MAX_LISTED_RANGES ? ", ..." : "", shards);
+    if (listed)
+        rs_buffer_printf(out, "%s of %d", listed > MAX_LISTED_RANGES ? ", ..." : "", shards);
 }
 
 static int64_t list_absences(const merger *self, rs_shard merged, rs_buffer *out)

@@ -115,7 +115,8 @@ static rs_status scan(rs_roster *roster, rs_reader *reader, int job, int64_t *ad
         int64_t count = rs_min(total - first, RS_CHUNK_ROWS);
         rs_status status = rs_reader_read(reader, first, count, roster->records, error);
         if (status != RS_OK) return status;
-        for (const rs_record *record = roster->records; record < roster->records + count; record++) {
+        for (const rs_record *record = roster->records; record < roster->records + count;
+             record++) {
             bool ok = !job ? weigh(roster, record)
                            : !record->in_job ||
                                  enrol(roster, record, rs_reader_texts(reader), job, added);

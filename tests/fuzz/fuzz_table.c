@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "data/feed.h"
 #include "data/table.h"
 #include "fuzz.h"
 
@@ -31,6 +32,30 @@ static void check_table(const rs_table *table)
                 (isnan(table->values[i]) && shape->impute && i % width < shape->inputs));
 }
 
+/* Reads the file again as `predict` would. Unless rows were left out, it must give the same inputs.
+ */
+static void check_feed(const rs_table *table, const rs_source *source)
+{
+    const rs_table_shape *shape = &table->shape;
+    int64_t rows = shape->rows - shape->test_file_rows, count = 0;
+    double *x = rs_alloc_doubles(rows + 1, shape->inputs);
+    rs_feed *feed = NULL;
+    rs_error error = {""};
+    REQUIRE(x != NULL);
+    rs_status status = rs_feed_open(&feed, &table->schema, source, &error);
+    if (status == RS_OK) status = rs_feed_read(feed, x, rows + 1, &count, &error);
+    if (status != RS_OK) require_refusal(status, &error, "");
+    for (int64_t i = 0; status == RS_OK && count == rows && i < rows; i++) {
+        for (int64_t j = 0; j < shape->inputs; j++) {
+            double fed = x[i * shape->inputs + j],
+                   loaded = table->values[i * (shape->inputs + shape->outputs) + j];
+            REQUIRE(fed == loaded || (isnan(fed) && isnan(loaded)));
+        }
+    }
+    rs_feed_close(feed);
+    free(x);
+}
+
 static void load(const char *path, char *options)
 {
     rs_source *source = rs_source_create();
@@ -42,10 +67,12 @@ static void load(const char *path, char *options)
     const char *place = status == RS_OK ? path : "";
     rs_table table = {0};
     if (status == RS_OK) status = rs_table_load(&table, source, &error);
-    if (status == RS_OK)
+    if (status == RS_OK) {
         check_table(&table);
-    else
+        check_feed(&table, source);
+    } else {
         require_refusal(status, &error, strncmp(error.message, "data ", 5) ? place : "");
+    }
     rs_table_release(&table);
     rs_source_destroy(source);
 }

@@ -11,7 +11,6 @@ from support import randsweep, sweep, write_job
 
 CHIRP = {"target": "chirp", "D": 2, "N": 300, "N_test": 333, "noise": 0.1}
 SOLVERS = ["auto", "reference"]
-KNOWN_MISS = pytest.mark.xfail(strict=True, reason="the staircase drops too much near the cut-off")
 
 
 def random_job(seed):
@@ -45,7 +44,7 @@ def random_job(seed):
     return job
 
 
-@pytest.mark.parametrize("seed", [1, 2, pytest.param(3, marks=KNOWN_MISS), *range(4, 13)])
+@pytest.mark.parametrize("seed", range(1, 13))
 def test_random_jobs(tmp_path, seed):
     check_points(sweep(tmp_path, random_job(seed), ranks=[None, 1, 2, 3][seed % 4]), sample=6)
 
@@ -107,7 +106,17 @@ def kernels_of_this_processor():
 
 @pytest.mark.parametrize("kernels", kernels_of_this_processor())
 def test_every_kernel_from_tiny_to_huge_arguments(tmp_path, kernels):
-    job = {**CHIRP, "M": 37, "activation": list(ACTIVATIONS), "lambda": [1e-6, 4, 1e6]}
+    # A wave of a·x + b near 1e6 shows the rounding of that sum, so NumPy's H would be another one.
+    # The unit tests of the kernels give the waves such arguments exactly.
+    waves = ["sin", "cos"]
+    cases = [
+        {
+            "activation": [name for name in ACTIVATIONS if name not in waves],
+            "lambda": [1e-6, 4, 1e6],
+        },
+        {"activation": waves, "lambda": [1e-6, 4, 1e3]},
+    ]
+    job = {**CHIRP, "M": 37, "cases": cases}
     results = sweep(tmp_path, job, env={"RANDSWEEP_KERNELS": kernels})
     assert results["run_kernels"][0] == kernels
     check_points(results)

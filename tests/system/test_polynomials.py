@@ -10,7 +10,17 @@ from oracle import ACTIVATIONS, assert_same_answers, check_points
 from support import DONE, FAILED, csv_rows, randsweep, sweep
 
 JOB = {"target": "bumps", "N": 150, "N_test": 100, "M": 40}
-NODES, WEIGHTS = legendre.leggauss(400)
+
+
+def gauss_rule(count):
+    """In extended precision: NumPy's own weights are off by more than the errors under test."""
+    nodes, series = legendre.leggauss(count)[0].astype(np.longdouble), [0] * count + [1]
+    slope = legendre.legder(series)
+    nodes -= legendre.legval(nodes, series) / legendre.legval(nodes, slope)
+    return nodes, 2 / ((1 - nodes**2) * legendre.legval(nodes, slope) ** 2)
+
+
+NODES, WEIGHTS = gauss_rule(400)
 
 
 def best_series(activation, half_range, degree):
@@ -20,7 +30,8 @@ def best_series(activation, half_range, degree):
     x, w = (edges[:-1, None] + halves * (1 + NODES)).ravel(), (halves * WEIGHTS / 2).ravel()
     basis, y = legendre.legvander(x, degree), ACTIVATIONS[activation](half_range * x)
     coefficients = (2 * np.arange(degree + 1) + 1) * ((w * y) @ basis)
-    return coefficients, w @ (y[:, None] - np.cumsum(basis * coefficients, axis=1)) ** 2
+    errors = w @ (y[:, None] - np.cumsum(basis * coefficients, axis=1)) ** 2
+    return coefficients.astype(float), errors.astype(float)
 
 
 def column(rows, name):

@@ -152,6 +152,19 @@ def test_arrays_move_with_their_file(tmp_path):
     assert "not those" in randsweep("model", results.path, *arguments, expect=2).stderr
 
 
+def test_rows_to_predict_follow_the_training_file(tmp_path):
+    (tmp_path / "a").write_text(libsvm(X, Y))
+    results, model = fit(tmp_path, {"file": "a"}), tmp_path / "model.h5"
+    randsweep("model", results.path, "--row", 0, "-o", model)
+    np.savetxt(tmp_path / "plain", X_TEST)
+    (tmp_path / "sparse").write_text(libsvm(X_TEST, Y_TEST))
+    save(tmp_path / "arrays.h5", wide=X_TEST, tall=X_TEST.T)
+    expected = randsweep("predict", model, tmp_path / "plain").stdout
+    assert len(expected.splitlines()) == 1 + len(X_TEST)
+    for name in ("sparse", "arrays.h5:/wide", "arrays.h5:/tall"):
+        assert randsweep("predict", model, tmp_path / name).stdout == expected, name
+
+
 @pytest.mark.parametrize(
     ("data", "words"),
     [

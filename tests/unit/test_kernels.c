@@ -64,8 +64,9 @@ static void draw(uint64_t item, int64_t count, double low, double high, double *
 static void activations_are_within_their_bounds(void **state)
 {
     (void)state;
-    static const double ranges[][2] = {{0, 1e-8}, {0, 0.01}, {0, 0.4},  {0.1, 1},   {1, 4},
-                                       {4, 20},   {34, 39},  {20, 700}, {700, 760}, {1e3, 1e6}, {26, 28}, {1e6, 1.1e6}};
+    static const double ranges[][2] = {{0, 1e-8},  {0, 0.01},  {0, 0.4}, {0.1, 1},
+                                       {1, 4},     {4, 20},    {34, 39}, {20, 700},
+                                       {700, 760}, {1e3, 1e6}, {26, 28}, {1e6, 1.1e6}};
     double z[COUNT];
     for (int r = 0; r < RS_COUNT(ranges); r++) {
         for (int sign = -1; sign <= 1; sign += 2) {

@@ -16,7 +16,8 @@ static int make_rows(void **state)
 {
     (void)state;
     for (int i = 0; i < ROWS; i++) {
-        for (int d = 0; d < INPUTS; d++) x[i][d] = 100 * d + 10 * fmod(i * sqrt(2 + d * d * 1.5), 1);
+        for (int d = 0; d < INPUTS; d++)
+            x[i][d] = 100 * d + 10 * fmod(i * sqrt(2 + d * d * 1.5), 1);
         y[i][0] = 7 + 2 * x[i][0] - x[i][1] + 0.5 * x[i][2];
         y[i][1] = 50 + sin(x[i][0] / 3) * cos(x[i][1] / 4);
     }
