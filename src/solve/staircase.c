@@ -268,7 +268,8 @@ rs_fault rs_staircase_absorb(rs_staircase *stairs, int64_t rows, int64_t columns
     int64_t batch = panel_columns(columns, problem->rhs), size = rs_min(columns, RS_GROUP_SIZE);
 
     pass p = {.stairs = stairs,
-              .may_drop = rows > FEW_ROWS && stairs->tolerance > DBL_EPSILON / 2,
+              .may_drop = rs_max(rows, stairs->shared_rows) > FEW_ROWS &&
+                          stairs->tolerance > DBL_EPSILON / 2,
               .panel = rs_matrix_alloc(slab_rows + under, batch),
               .gram = rs_matrix_alloc(size, size)};
     bool ready = rs_reflectors_create(&p.q, slab_rows + under, most, batch);

@@ -10,9 +10,10 @@ typedef struct {
     const rs_problem *problem;
     rs_matrix b, z;
     int64_t *steps;
-    int64_t rows;     /* of H, taken in so far */
-    int64_t columns;  /* that are up to date; fewer than asked for if the next is not finite */
-    double tolerance; /* what one slab may drop, in Frobenius norm, as a share of σ₁ */
+    int64_t rows;        /* of H, taken in so far */
+    int64_t shared_rows; /* that several staircases are taking in together; 0 for one alone */
+    int64_t columns;     /* that are up to date; fewer than asked for if the next is not finite */
+    double tolerance;    /* what one slab may drop, in Frobenius norm, as a share of σ₁ */
 } rs_staircase;
 
 /* B gets at most `most_rank` rows. */

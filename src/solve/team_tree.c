@@ -129,6 +129,7 @@ rs_fault rs_team_tree_absorb(rs_team_tree *tree, int64_t rows, int64_t columns)
     const rs_team *team = tree->team;
     rs_staircase *stairs = &tree->local.stairs;
     stairs->columns = rs_min(stairs->columns, columns);
+    stairs->shared_rows = rows;
     rs_local_forget_height(&tree->local);
     rs_fault fault = RS_FAULT_NONE;
     while (!fault && tree->rows < rows) {
