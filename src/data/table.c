@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "data/array.h"
 #include "data/encode.h"
 #include "data/split.h"
 #include "data/summary.h"
@@ -91,9 +92,10 @@ static char *take_text(rs_buffer *buffer)
 
 static char *stem_of(const char *path)
 {
-    const char *slash = strrchr(path, '/'), *base = slash ? slash + 1 : path;
-    const char *dot = strrchr(base, '.');
-    return dot && dot != base ? strndup(base, dot - base) : strdup(base);
+    const char *end = path + rs_path_file_size(path), *base = end, *dot = NULL;
+    for (; base > path && base[-1] != '/'; base--)
+        if (!dot && base[-1] == '.') dot = base - 1;
+    return strndup(base, (dot && dot != base ? dot : end) - base);
 }
 
 static rs_status describe(rs_table *table, const rs_intake *intake, const rs_source *source,

@@ -145,6 +145,8 @@ static rs_status read_label(rs_tally *tally, const rs_records *records, int64_t 
 static rs_status read_gap(rs_tally *tally, const rs_records *records, int64_t column, double *value,
                           rs_error *error)
 {
+    if (tally->use != RS_USE_INPUT && tally->words > tally->numbers)
+        return refuse_mixture(tally, error);
     bool may_be_nominal =
         !tally->numeric && tally->use == RS_USE_INPUT && tally->declared != RS_DECLARED_NUMERIC;
     if (!may_be_nominal || rs_level_is_missing(rs_records_text(records, column)))

@@ -100,7 +100,7 @@ def test_the_run_says_what_it_read(tmp_path):
         ("wear", {6: "NA"}, {}, ["rig.csv:8:", '"wear"', "missing: drop"]),
         ("bit", {6: "12"}, {}, ["rig.csv:8:", '"bit"', "a number among words"]),
         ("bit", {i: f"id{i}" for i in range(40)}, {}, ["rig.csv:2:", '"bit"', "identif", "drop"]),
-        ("depth", {i: f"{i % 3} mm" for i in range(40)}, {}, ["rig.csv:2:", "unit"]),
+        ("depth", {i: f"{i % 3}%" for i in range(40)}, {}, ["rig.csv:2:", "unit"]),
         ("depth", dict.fromkeys(range(40), ""), {"missing": "mean"}, ['"depth"', "only missing"]),
         ("depth", {}, {"y": "bit"}, ['"bit"', "task: classification"]),
         ("depth", {}, {"task": "classification"}, ['"wear"', "too many for classes"]),
