@@ -1,4 +1,4 @@
-"""Li, Gnecco and Sanguineti: Figures 1 to 4, Tables 1 and 2, and the test error over λ and D."""
+"""Li, Gnecco and Sanguineti: Figures 1 to 4, Tables 1 and 2, and three of their open questions."""
 
 from collections.abc import Mapping
 
@@ -16,7 +16,15 @@ from randsweep.plots import style
 from randsweep.report import Document, Section
 from randsweep.results import Results
 
-JOBS = ("li-width", "li-polynomial", "li-lambda", "li-inputs", "li-generalisation")
+JOBS = (
+    "li-width",
+    "li-polynomial",
+    "li-lambda",
+    "li-inputs",
+    "li-generalisation",
+    "li-two-inputs",
+    "li-activations",
+)
 PARTS = {"train": "training", "test": "test"}
 
 
@@ -27,7 +35,10 @@ def draw(page: Document, results: Mapping[str, Results], runner: Runner) -> None
     _both_activations(section, results["li-polynomial"], runner)
     _ranks(section, results["li-lambda"])
     _inputs(page.section("Simulation 2"), results["li-inputs"])
-    _generalisation(page.section("Beyond the paper"), results["li-generalisation"])
+    section = page.section("Beyond the paper")
+    _generalisation(section, results["li-generalisation"])
+    _two_inputs(section, results["li-two-inputs"])
+    _other_activations(section, results["li-activations"])
 
 
 def _polynomials(section: Section, runner: Runner) -> None:
@@ -186,3 +197,32 @@ def _generalisation(section: Section, results: Results) -> None:
     for ax, metric in zip(axes, ("rmse_train", "rmse_test"), strict=True):
         plots.heatmap(results, "lambda", "D", metric, ax=ax)
     section.figure("generalisation", figure, "The logistic network with M = 200, over λ and D.")
+
+
+def _two_inputs(section: Section, results: Results) -> None:
+    section.text(
+        "Its target depends on one input. Two others depend on two: the same bumps shared between "
+        "x1 and x2 (sum), and wider bumps in their plane. All three beat the training mean only "
+        "at D = 2, and there only with a small λ."
+    )
+    figure, axes = panels(3, 1)
+    for ax, name in zip(axes, ("one input", "sum", "plane"), strict=True):
+        case = results.where(label=name)
+        if case.done.empty:
+            leave_empty(ax, name)
+            continue
+        plots.heatmap(case, "lambda", "D", ax=ax)
+        title(ax, f"{name}: the training mean gives {case.done['rmse_baseline'].median():.3f}")
+    section.figure("two-inputs", figure, "Test error for targets of one and of two inputs.")
+
+
+def _other_activations(section: Section, results: Results) -> None:
+    section.text(
+        "The bound holds for a polynomial of any activation. With one input, the polynomial's "
+        "rank follows its degree at first and then falls behind, as its smallest singular values "
+        "sink below the cut-off. The exact ReLU is the exception: λ only scales its H, so its "
+        "rank and its error stay the same."
+    )
+    table = _medians(results.where(D=1), ["activation", "lambda", "label"], "degree", "rank_bound")
+    caption = "Each activation and its polynomial, for ε = 1e-4 and D = 1. Medians over the seeds."
+    section.table("other-activations", table, caption)
