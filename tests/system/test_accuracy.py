@@ -106,15 +106,15 @@ def kernels_of_this_processor():
 
 @pytest.mark.parametrize("kernels", kernels_of_this_processor())
 def test_every_kernel_from_tiny_to_huge_arguments(tmp_path, kernels):
-    # A wave of a·x + b near 1e6 shows the rounding of that sum, so NumPy's H would be another one.
-    # The unit tests of the kernels give the waves such arguments exactly.
-    waves = ["sin", "cos"]
+    # With terms near 1e6, these magnify the rounding of a·x + b, so NumPy's H would be another one.
+    # The unit tests of the kernels give them such arguments exactly.
+    sensitive = ["sin", "cos", "gaussian"]
     cases = [
         {
-            "activation": [name for name in ACTIVATIONS if name not in waves],
+            "activation": [name for name in ACTIVATIONS if name not in sensitive],
             "lambda": [1e-6, 4, 1e6],
         },
-        {"activation": waves, "lambda": [1e-6, 4, 1e3]},
+        {"activation": sensitive, "lambda": [1e-6, 4, 1e3]},
     ]
     job = {**CHIRP, "M": 37, "cases": cases}
     results = sweep(tmp_path, job, env={"RANDSWEEP_KERNELS": kernels})
