@@ -3,6 +3,9 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 # cmocka 2 deprecates assertions whose replacements cmocka 1 lacks.
 add_compile_options(-Wno-deprecated-declarations)
 
+# OpenBLAS's idle threads would spin for a tenth of a second in each of thousands of short runs.
+set(quiet_threads OPENBLAS_THREAD_TIMEOUT=4)
+
 add_custom_target(unit_tests)
 file(GLOB units CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source ${units})
@@ -12,7 +15,7 @@ foreach(source ${units})
   target_link_libraries(${name} PRIVATE engine PkgConfig::CMOCKA)
   target_compile_definitions(${name} PRIVATE RS_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 300)
+  set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 300 ENVIRONMENT ${quiet_threads})
 endforeach()
 
 add_subdirectory(fuzz)
@@ -36,7 +39,7 @@ target_link_libraries(test_team_solver PRIVATE engine PkgConfig::CMOCKA)
 set(team_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1
     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     OMPI_MCA_mpi_yield_when_idle=1 MPIR_CVAR_CH4_PROGRESS_THROTTLE=1 MPIR_CVAR_ENABLE_HEAVY_YIELD=1
-    MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT=10 ASAN_OPTIONS=detect_leaks=0)
+    MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT=10 ASAN_OPTIONS=detect_leaks=0 ${quiet_threads})
 foreach(ranks 2 3 4 6)
   add_test(NAME test_team_of_${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:test_team_solver>)
   set_tests_properties(test_team_of_${ranks} PROPERTIES LABELS unit TIMEOUT 300 PROCESSORS ${ranks}
@@ -62,7 +65,7 @@ function(add_python_tests label folder)
     string(REGEX REPLACE "^test_" "${label}_" name ${name})
     add_test(NAME ${name} COMMAND Python3::Interpreter -B -m pytest -q -ra -p no:cacheprovider ${source})
     set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 600
-      ENVIRONMENT "RANDSWEEP=$<TARGET_FILE:randsweep>;RANDSWEEP_MPIEXEC=${MPIEXEC_EXECUTABLE}")
+      ENVIRONMENT "RANDSWEEP=$<TARGET_FILE:randsweep>;RANDSWEEP_MPIEXEC=${MPIEXEC_EXECUTABLE};${quiet_threads}")
   endforeach()
 endfunction()
 

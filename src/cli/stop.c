@@ -63,7 +63,7 @@ rs_stop_request cli_stop_request(void *context)
 }
 
 /* Slurm has set SLURM_JOB_END_TIME only since 23.02. */
-static double slurm_end_time(void)
+static double slurm_end_time(const char *job_id)
 {
     const char *given = getenv("SLURM_JOB_END_TIME");
     if (given) return strtod(given, NULL);
@@ -73,7 +73,7 @@ static double slurm_end_time(void)
         popen("SLURM_TIME_FORMAT=%s timeout 10 squeue -h -j \"$SLURM_JOB_ID\" -o '%A %e' "
               "2>/dev/null",
               "r");
-    double end = 0, job = strtod(getenv("SLURM_JOB_ID"), NULL);
+    double end = 0, job = strtod(job_id, NULL);
     /* The id of an array's last task also lists the others. */
     for (char *rest; answer && fgets(line, sizeof line, answer);)
         if (strtod(line, &rest) == job) end = strtod(rest, NULL);
@@ -83,7 +83,8 @@ static double slurm_end_time(void)
 
 double cli_slurm_seconds_left(void)
 {
-    if (!getenv("SLURM_JOB_ID")) return INFINITY;
-    double left = slurm_end_time() - (double)time(NULL);
+    const char *job_id = getenv("SLURM_JOB_ID");
+    if (!job_id) return INFINITY;
+    double left = slurm_end_time(job_id) - (double)time(NULL);
     return left > 0 ? fmax(left - SLURM_MARGIN_SECONDS, 1e-3) : INFINITY;
 }

@@ -83,7 +83,8 @@ static rs_status make_room(rs_records *records, arrays *file, rs_error *error)
                               file->parts[i].array.path, RS_MOST_COLUMNS);
         width += width_of(&file->parts[i]);
     }
-    file->block_rows = rs_min(rs_ceil_div(BLOCK_VALUES, width), samples_of(&file->parts[0]));
+    file->block_rows =
+        rs_min(rs_ceil_div(BLOCK_VALUES, rs_max(width, 1)), samples_of(&file->parts[0]));
     for (int i = 0; i < file->count; i++) {
         file->parts[i].block = rs_alloc_doubles(file->block_rows, width_of(&file->parts[i]));
         if (!file->parts[i].block) return rs_no_memory(error);

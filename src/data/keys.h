@@ -10,6 +10,7 @@ typedef struct {
     int count;
 } rs_given;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that reads best */
 typedef struct {
     const char *name;
     enum { RS_KEY_TEXT, RS_KEY_PATH, RS_KEY_LIST } kind;
