@@ -63,7 +63,7 @@ void rs_spread_release(rs_spread *a)
 rs_spread rs_spread_alone(rs_matrix a)
 {
     static const rs_team alone = {.size = 1};
-    static const rs_layout layout = {.grid = {&alone, {.size = 1}, {.size = 1}, 0},
+    static const rs_layout layout = {.grid = {.team = &alone, .column.size = 1, .row.size = 1},
                                      .down = {INT_MAX, 1, 0},
                                      .across = {INT_MAX, 1, 0}};
     return (rs_spread){&layout, a.rows, a.columns, a, {0}};
