@@ -33,14 +33,19 @@ file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 # Only these files are built for a particular instruction set; one is chosen at run time.
 set(fuse -ffp-contract=fast)
 set_source_files_properties(network/kernels_portable.c PROPERTIES COMPILE_OPTIONS ${fuse})
-set_source_files_properties(solve/bulge.c solve/panel.c solve/thin.c PROPERTIES COMPILE_OPTIONS ${fuse})
+set_source_files_properties(solve/bulge.c solve/panel.c PROPERTIES COMPILE_OPTIONS ${fuse})
+set(interleave ${fuse})
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  # Interleaves the vectors in flight, which the processor cannot see far enough ahead to do.
-  list(APPEND fuse -fschedule-insns -fsched-pressure)
+  # The processor cannot see far enough ahead to interleave the vectors of an activation.
+  list(APPEND interleave -fschedule-insns -fsched-pressure)
 endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
-  set_source_files_properties(network/kernels_avx2.c PROPERTIES COMPILE_OPTIONS "${fuse};-mavx2;-mfma")
-  set_source_files_properties(network/kernels_avx512.c PROPERTIES COMPILE_OPTIONS "${fuse};-mavx512f;-mfma")
+  set(avx2 -mavx2 -mfma)
+  set(avx512 -mavx512f -mfma)
+  foreach(set avx2 avx512)
+    set_source_files_properties(network/kernels_${set}.c PROPERTIES COMPILE_OPTIONS "${interleave};${${set}}")
+    set_source_files_properties(solve/dots_${set}.c PROPERTIES COMPILE_OPTIONS "${fuse};${${set}}")
+  endforeach()
 endif()
 
 # `submit` carries the batch scripts with it.

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "network/vector.h"
+#include "base/vector.h"
 
 /* exp(-a) = scale·exp(r), with scale = 2^n and |r| ≤ ln(2)/2. */
 typedef struct {

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-#include "network/vector.h"
+#include "base/vector.h"
 
 /* Up to here, the count of quarter turns has 20 bits. Larger arguments go to libm. */
 #define LARGEST_ANGLE 0x1p20

@@ -1,24 +1,15 @@
 #include "solve/blas.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <strings.h>
 
+#include "solve/dots.h"
 #include "solve/fortran.h"
-#include "solve/thin.h"
 
-/* With AVX-512, OpenBLAS has such kernels of its own, twice as wide. */
-static bool is_thin(rs_matrix a, rs_matrix b)
-{
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512f") || !__builtin_cpu_supports("fma")) return false;
-    if (a.rows > 1024) return a.columns <= 32 && b.columns <= 32;
-    return a.columns <= 32 || (a.columns <= 128 && b.columns <= 32);
-#else
-    (void)a, (void)b;
-    return false;
-#endif
-}
+/* Our own product runs on one thread, so it stands in only for a BLAS that does too. */
+static atomic_bool has_one_thread;
 
 void rs_gemm(char op_a, char op_b, double alpha, rs_matrix a, rs_matrix b, double beta, rs_matrix c)
 {
@@ -31,9 +22,10 @@ void rs_gemm(char op_a, char op_b, double alpha, rs_matrix a, rs_matrix b, doubl
                &beta, c.values, INT(1), 1);
         return;
     }
-    if (op_b == 'N' && (beta == 0 || beta == 1) && is_thin(a, b)) {
+    rs_dots *dots = op_a == 'T' && op_b == 'N' && has_one_thread ? rs_dots_at(0) : NULL;
+    if (dots && (beta == 0 || beta == 1)) {
         if (beta == 0) rs_matrix_zero(c);
-        (op_a == 'T' ? rs_thin_dots : rs_thin_sums)(alpha, a, b, c);
+        dots(alpha, a, b, c);
         return;
     }
     dgemm_(&op_a, &op_b, INT(c.rows), INT(c.columns), INT(inner), &alpha, a.values, INT(a.ld),
@@ -72,6 +64,7 @@ int rs_blas_set_threads(int threads)
         return 1;
     int before = get();
     set(threads);
+    has_one_thread = threads == 1;
     return before;
 }
 

@@ -2,9 +2,9 @@
 #include "solver_contract.h"
 
 #include "solve/blas.h"
+#include "solve/dots.h"
 #include "solve/panel.h"
 #include "solve/square.h"
-#include "solve/thin.h"
 
 static int64_t size_of(uint64_t seed, int which, int64_t most)
 {
@@ -22,22 +22,31 @@ static void assert_same_matrix(rs_matrix found, rs_matrix expected, double toler
     free(expected.values);
 }
 
-static void thin_products_equal_dgemm(void **state)
+/* The factors begin below a row of NaN and end above one, which must not be read into the result.
+ */
+static rs_matrix between_nans(rs_matrix a)
+{
+    for (int64_t j = 0; j < a.columns; j++) *rs_at(a, 0, j) = *rs_at(a, a.rows - 1, j) = NAN;
+    return rs_rows(a, 1, a.rows - 2);
+}
+
+static void our_dot_products_equal_dgemm(void **state)
 {
     (void)state;
-    for (uint64_t seed = 0; seed < 200; seed++) {
-        int64_t rows = size_of(seed, 0, 1200), inner = size_of(seed, 1, 40),
-                columns = size_of(seed, 2, 40);
-        bool dots = seed % 2;
-        rs_matrix a = matrix_of_draws(seed, RS_DRAW_WEIGHTS, rows, inner);
-        rs_matrix b = matrix_of_draws(seed, RS_DRAW_BIAS, dots ? rows : inner, columns);
-        rs_matrix c = product_of(dots ? "T" : "N", a, b);
-        (dots ? rs_thin_dots : rs_thin_sums)(-0.5, a, b, c);
-        rs_matrix_add(1, c, c);
-        assert_same_matrix(c, product_of(dots ? "T" : "N", a, b), 1e-12);
-        free(a.values);
-        free(b.values);
-        free(c.values);
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        int64_t rows = 2 + size_of(seed, 0, 1200);
+        rs_matrix whole_a = matrix_of_draws(seed, RS_DRAW_WEIGHTS, rows, size_of(seed, 1, 300));
+        rs_matrix whole_b = matrix_of_draws(seed, RS_DRAW_BIAS, rows, size_of(seed, 2, 200));
+        rs_matrix a = between_nans(whole_a), b = between_nans(whole_b);
+        for (int set = 0; rs_dots_at(set); set++) {
+            rs_matrix c = product_of("T", a, b);
+            rs_dots_at(set)(-0.5, a, b, c);
+            rs_matrix_add(1, c, c);
+            assert_same_matrix(c, product_of("T", a, b), 1e-12);
+            free(c.values);
+        }
+        free(whole_a.values);
+        free(whole_b.values);
     }
 }
 
@@ -103,7 +112,7 @@ int main(void)
 {
     rs_blas_set_threads(1);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(thin_products_equal_dgemm),
+        cmocka_unit_test(our_dot_products_equal_dgemm),
         cmocka_unit_test(a_panel_is_its_reflectors_times_r),
         cmocka_unit_test(every_order_around_a_band_is_solved),
         cmocka_unit_test(the_lq_is_updated_a_column_at_a_time),

@@ -1,6 +1,6 @@
 /* Vectors of doubles, as wide as the instruction set of the file that includes this. */
-#ifndef RS_NETWORK_VECTOR_H
-#define RS_NETWORK_VECTOR_H
+#ifndef RS_BASE_VECTOR_H
+#define RS_BASE_VECTOR_H
 
 #include <stdint.h>
 #include <string.h>
