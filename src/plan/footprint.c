@@ -50,10 +50,13 @@ static double bytes_with(const rs_shape *shape, rs_route route, int ranks, int64
            1024 * (double)shape->count + BLAS_BYTES_PER_COLUMN * fmin(columns / ranks, 16384);
 }
 
-/* Taller slabs gain nothing: a slab costs as much as some 128 further rows. */
+/* Taller slabs gain nothing: a slab costs as much as some 128 further rows. Where a narrow H needs
+ * several anyway, shorter ones fit the cache better. */
 static int64_t best_slab(const rs_shape *shape, int ranks)
 {
-    return rs_min(rs_min(shape->rows, LARGEST_SLAB), rs_max(8192, 2 * shape->columns) * ranks);
+    int64_t each = rs_max(8192, 2 * shape->columns);
+    if (shape->columns <= 1280 && shape->rows > each * ranks) each /= 2;
+    return rs_min(rs_min(shape->rows, LARGEST_SLAB), each * ranks);
 }
 
 rs_footprint rs_footprint_of(const rs_shape *shape, rs_route route, int ranks, double room)

@@ -3,13 +3,15 @@
 #include "solve/blas.h"
 #include "solve/panel.h"
 
-bool rs_reflectors_create(rs_reflectors *q, int64_t rows, int64_t most, int64_t batch_columns)
+bool rs_reflectors_create(rs_reflectors *q, int64_t rows, int64_t most, int64_t group_size,
+                          int64_t batch_columns)
 {
-    int64_t group_size = rs_min(most, RS_GROUP_SIZE);
+    int64_t largest = rs_min(most, group_size);
     *q = (rs_reflectors){.v = rs_matrix_alloc(rows, most),
-                         .t = rs_matrix_alloc(group_size, most),
-                         .work = rs_matrix_alloc(group_size, batch_columns),
-                         .groups = rs_alloc(most, sizeof *q->groups)};
+                         .t = rs_matrix_alloc(largest, most),
+                         .work = rs_matrix_alloc(largest, batch_columns),
+                         .groups = rs_alloc(most, sizeof *q->groups),
+                         .group_size = group_size};
     return q->v.values && q->t.values && q->work.values && q->groups;
 }
 
@@ -66,10 +68,9 @@ static void join(rs_reflectors *q, rs_group *open, rs_group added)
 /* Joining costs a product of the two sets, which pays only while a group is too thin for dgemm. */
 static rs_group *open_group(rs_reflectors *q, int64_t added)
 {
-    enum { THIN_GROUP = RS_GROUP_SIZE * 3 / 4, FEW_ADDED = RS_GROUP_SIZE * 2 / 3 };
-    if (q->group_count == 0 || added > FEW_ADDED) return NULL;
+    if (q->group_count == 0 || added > q->group_size * 2 / 3) return NULL;
     rs_group *last = &q->groups[q->group_count - 1];
-    return last->count < THIN_GROUP && last->count + added <= q->t.rows ? last : NULL;
+    return last->count < q->group_size * 3 / 4 && last->count + added <= q->t.rows ? last : NULL;
 }
 
 void rs_reflectors_extend(rs_reflectors *q, rs_matrix block, rs_matrix rest)

@@ -15,18 +15,20 @@ typedef struct {
 typedef struct {
     rs_matrix v;    /* a reflector a column, with its one and its zeros written out */
     rs_matrix t;    /* each group's triangular factor, in the group's columns */
-    rs_matrix work; /* RS_GROUP_SIZE × the most columns that Q is applied to at once */
+    rs_matrix work; /* group_size × the most columns that Q is applied to at once */
     rs_group *groups;
-    int64_t count, group_count;
+    int64_t count, group_count, group_size;
 } rs_reflectors;
 
-bool rs_reflectors_create(rs_reflectors *q, int64_t rows, int64_t most, int64_t batch_columns);
+/* `group_size` is RS_GROUP_SIZE at most. */
+bool rs_reflectors_create(rs_reflectors *q, int64_t rows, int64_t most, int64_t group_size,
+                          int64_t batch_columns);
 void rs_reflectors_release(rs_reflectors *q);
 
 /* Keeps only the first `count` reflectors. */
 void rs_reflectors_truncate(rs_reflectors *q, int64_t count);
 
-/* Adds the reflectors that zero the columns of `block` (RS_GROUP_SIZE at most) below the diagonal
+/* Adds the reflectors that zero the columns of `block` (group_size at most) below the diagonal
  * that starts in row q->count, and applies them to `rest`. Both have had Qᵀ applied so far, and
  * `block` leaves out any rows at the bottom that are zero. */
 void rs_reflectors_extend(rs_reflectors *q, rs_matrix block, rs_matrix rest);

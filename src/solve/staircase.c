@@ -68,13 +68,19 @@ static int64_t height(const rs_staircase *stairs, int64_t columns)
     return columns ? stairs->steps[columns - 1] : 0;
 }
 
+/* A larger group makes faster products, but its triangular factor is extra work. */
+static int64_t group_size(const rs_problem *problem)
+{
+    return rs_problem_columns(problem) <= 1280 ? 64 : RS_GROUP_SIZE;
+}
+
 /* A block ends at every width, or a point would depend on neurons beyond its own. */
 static int64_t block_end(const rs_problem *problem, int64_t first)
 {
     const int64_t *width = problem->widths;
     while (*width <= first) width++;
-    int64_t all = rs_problem_columns(problem), left = *width - first;
-    int64_t size = all <= 256 ? 32 : all <= 768 ? 64 : RS_GROUP_SIZE;
+    int64_t left = *width - first;
+    int64_t size = rs_problem_columns(problem) <= 256 ? 32 : group_size(problem);
     return first + rs_ceil_div(left, rs_ceil_div(left, size));
 }
 
@@ -272,7 +278,7 @@ rs_fault rs_staircase_absorb(rs_staircase *stairs, int64_t rows, int64_t columns
                           stairs->tolerance > DBL_EPSILON / 2,
               .panel = rs_matrix_alloc(slab_rows + under, batch),
               .gram = rs_matrix_alloc(size, size)};
-    bool ready = rs_reflectors_create(&p.q, slab_rows + under, most, batch);
+    bool ready = rs_reflectors_create(&p.q, slab_rows + under, most, group_size(problem), batch);
     rs_fault fault = ready && p.panel.values && p.gram.values ? RS_FAULT_NONE : RS_FAULT_NO_MEMORY;
     while (!fault && stairs->rows < rows) {
         p.first_row = stairs->rows;

@@ -11,9 +11,10 @@ enum {
     VECTORS = LANES == 8 ? 4 : 3,
     TILE_ROWS = VECTORS * LANES,
     TILE_COLUMNS = LANES == 8 ? 6 : 4,
-    LINE = 8,                                  /* values in a cache line */
-    STRIP_ROWS = 512,                          /* of the factors at a time, in place */
-    PACKED_DEPTH = 256,                        /* the same, when a is packed */
+    LINE = 8,         /* values in a cache line */
+    STRIP_ROWS = 512, /* of the factors at a time, in place */
+    STRIP_COLUMNS = 32,
+    PACKED_DEPTH = 256,                        /* rows of the factors at a time, when a is packed */
     PACKED_ROWS = 132 / TILE_ROWS * TILE_ROWS, /* of aᵀ: a whole group of reflectors */
     WORTH_PACKING = 48,                        /* columns of b */
 };
@@ -80,15 +81,17 @@ INLINE void tile_in_place(double alpha, rs_matrix a, rs_matrix b, rs_matrix c)
             if (i < a.columns && j < b.columns) *rs_at(c, i, j) += alpha * total(sums[j][i]);
 }
 
+/* So few columns of `a` at a time that they stay in cache while those of `b` pass. */
 static void add_in_place(double alpha, rs_matrix a, rs_matrix b, rs_matrix c)
 {
     for (int64_t row = 0; row < a.rows; row += STRIP_ROWS) {
         int64_t rows = rs_min(STRIP_ROWS, a.rows - row);
-        for (int64_t j = 0; j < b.columns; j += VECTORS)
-            for (int64_t i = 0; i < a.columns; i += 4)
-                tile_in_place(alpha, rs_part_of(a, row, i, rows, a.columns - i),
-                              rs_part_of(b, row, j, rows, b.columns - j),
-                              rs_part_of(c, i, j, 4, VECTORS));
+        for (int64_t first = 0; first < a.columns; first += STRIP_COLUMNS)
+            for (int64_t j = 0; j < b.columns; j += VECTORS)
+                for (int64_t i = first; i < rs_min(first + STRIP_COLUMNS, a.columns); i += 4)
+                    tile_in_place(alpha, rs_part_of(a, row, i, rows, a.columns - i),
+                                  rs_part_of(b, row, j, rows, b.columns - j),
+                                  rs_part_of(c, i, j, 4, VECTORS));
     }
 }
 
