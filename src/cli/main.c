@@ -1,5 +1,6 @@
 /* The program: finds the command, starts MPI if it needs it, and runs it. */
 #include <errno.h>
+#include <malloc.h>
 #include <mpi.h>
 #include <string.h>
 #include <unistd.h>
@@ -74,8 +75,19 @@ static int execute_with_mpi(const cli_command *command, int argc, char **argv, c
     return status;
 }
 
+/* Small families would give their memory back to the system, and fault it in again for the next.
+ * These are the limits that glibc would reach by itself after larger ones. */
+static void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+}
+
 int main(int argc, char **argv)
 {
+    keep_freed_memory();
     if (argc < 2) {
         cli_help_overview(stderr);
         return CLI_USAGE;

@@ -1,14 +1,17 @@
 /* Reduces an upper band matrix to bidiagonal form. Each sweep clears one row, and chases the bulge
- * that this makes down the band with reflectors of RS_BAND entries. All of it stays in cache. */
+ * that this makes down the band with short reflectors. All of it stays in cache. */
 #ifndef RS_SOLVE_BULGE_H
 #define RS_SOLVE_BULGE_H
 
 #include "solve/matrix.h"
 
-enum { RS_BAND = 32 }; /* diagonals above the main one */
+enum { RS_BAND = 32 }; /* the most diagonals above the main one */
 
-/* A zero matrix that has only the entries near its diagonal, and RS_BAND further rows and columns.
- * `values` is NULL if memory ran out. */
+/* How many the band of a matrix of this order has. */
+int64_t rs_band_width(int64_t order);
+
+/* A zero matrix that has only the entries near its diagonal, and its width of further rows and
+ * columns. `values` is NULL if memory ran out. */
 rs_matrix rs_band_alloc(int64_t order);
 void rs_band_release(rs_matrix band);
 

@@ -1,4 +1,4 @@
-/* A is taken in panels of RS_BAND columns, of which the first may be narrower. When it is done, a
+/* A is taken in panels as wide as the band, of which the first may be narrower. When it is done, a
  * panel's columns hold the reflectors that cleared its rows, below the diagonal block; and from the
  * top, in column j, those of the sweep of length j.
  *
@@ -17,12 +17,13 @@ typedef struct {
 
 static span panel_at(int64_t order, int64_t first)
 {
-    return (span){first, (order - first - 1) % RS_BAND + 1};
+    return (span){first, (order - first - 1) % rs_band_width(order) + 1};
 }
 
-static span panel_before(int64_t end)
+static span panel_before(int64_t order, int64_t end)
 {
-    return (span){rs_max(end - RS_BAND, 0), rs_min(end, RS_BAND)};
+    int64_t width = rs_band_width(order);
+    return (span){rs_max(end - width, 0), rs_min(end, width)};
 }
 
 typedef struct {
@@ -148,7 +149,7 @@ static rs_fault reduce(const reduction *r, const rs_problem *problem, rs_core *c
         if (is_stopping(problem, n - p.first)) return RS_FAULT_STOPPED;
         reduce_panel(r, p);
     }
-    for (span p = panel_before(n); p.size > 0; p = panel_before(p.first)) {
+    for (span p = panel_before(n, n); p.size > 0; p = panel_before(n, p.first)) {
         if (is_stopping(problem, p.first)) return RS_FAULT_STOPPED;
         chase_panel(r, p);
     }
@@ -200,7 +201,8 @@ static void expand(const rs_square *square, rs_matrix x, double *room, double *w
                 rs_bulge_replay(rs_at(records, 0, j), p.first + j,
                                 rs_columns(x, from, rs_min(CACHED_COLUMNS, x.columns - from)));
     }
-    for (span p = panel_before(rs_max(n - RS_BAND, 0)); p.size > 0; p = panel_before(p.first)) {
+    for (span p = panel_before(n, rs_max(n - rs_band_width(n), 0)); p.size > 0;
+         p = panel_before(n, p.first)) {
         int64_t end = p.first + p.size;
         rs_matrix u = rs_matrix_of(room, n - end, p.size);
         rs_spread_gather(square->a, end, p.first, u);

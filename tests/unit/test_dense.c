@@ -2,6 +2,7 @@
 #include "solver_contract.h"
 
 #include "solve/blas.h"
+#include "solve/bulge.h"
 #include "solve/dots.h"
 #include "solve/panel.h"
 #include "solve/square.h"
@@ -83,6 +84,12 @@ static void every_order_around_a_band_is_solved(void **state)
     contract c = {&rs_method_local, &alone};
     for (int64_t order = 1; order < 100; order++)
         check_example(&c, (example){.heights = {order + 9}, .widths = {order}, .seed = order});
+    /* The last order with a narrow band, and the first wide ones. */
+    const int64_t orders[] = {480, 481, 511, 512, 513};
+    for (int i = 0; i < RS_COUNT(orders); i++) {
+        assert_int_equal(rs_band_width(orders[i]) == RS_BAND, i > 0);
+        check_example(&c, (example){.heights = {orders[i] + 9}, .widths = {orders[i]}, .seed = i});
+    }
 }
 
 static void the_lq_is_updated_a_column_at_a_time(void **state)
