@@ -35,27 +35,33 @@ void rs_band_release(rs_matrix band)
     if (band.values) free(band.values - 2 * rs_band_width(band.rows));
 }
 
-/* The reflector that leaves only the first of `width` entries, which it is applied to. */
-FOR_EACH_WIDTH void eliminate(int64_t width, double *x, int64_t stride, reflector *h)
+#define EACH_QUAD(q) _Pragma("GCC unroll 8") for (int64_t q = 0; (q) < width / 4; (q)++)
+
+FOR_EACH_WIDTH double dot(int64_t width, const quad *x, const quad *y)
 {
-    double alpha = *x;
-    h->v[0] = 0;
-    for (int i = 1; i < width; i++) {
-        h->v[i] = x[i * stride];
-        x[i * stride] = 0;
-    }
-    quad *v = (quad *)h->v, sums = {0};
-    for (int q = 0; q < width / 4; q++) sums += v[q] * v[q];
-    double squares = QUAD_SUM(sums), all = squares + alpha * alpha;
+    quad sums[2] = {0};
+    EACH_QUAD (q) sums[q % 2] += x[q] * y[q];
+    sums[0] += sums[1];
+    return QUAD_SUM(sums[0]);
+}
+
+/* Turns the entries in h->v into the reflector that leaves only the first, and returns that. */
+FOR_EACH_WIDTH double eliminate(int64_t width, reflector *h)
+{
+    quad *v = (quad *)h->v;
+    double alpha = v[0][0], beta = alpha;
+    v[0] = (quad){0, v[0][1], v[0][2], v[0][3]};
+    double squares = dot(width, v, v), all = squares + alpha * alpha;
     if (squares > 1e-280 && all < 1e280) {
-        *x = -copysign(sqrt(all), alpha);
-        h->tau = (*x - alpha) / *x;
-        double scale = 1 / (alpha - *x);
-        for (int q = 0; q < width / 4; q++) v[q] *= scale;
+        beta = -copysign(sqrt(all), alpha);
+        h->tau = (beta - alpha) / beta;
+        double scale = 1 / (alpha - beta);
+        EACH_QUAD (q) v[q] *= scale;
     } else {
-        dlarfg_(INT(width), x, h->v + 1, INT(1), &h->tau);
+        dlarfg_(INT(width), &beta, h->v + 1, INT(1), &h->tau);
     }
-    h->v[0] = 1;
+    v[0] = (quad){1, v[0][1], v[0][2], v[0][3]};
+    return beta;
 }
 
 /* On `width` rows of these columns. */
@@ -63,59 +69,99 @@ FOR_EACH_WIDTH void reflect_left(int64_t width, const reflector *h, double *a, i
                                  int64_t columns)
 {
     quad v[RS_BAND / 4];
-    memcpy(v, h->v, width * sizeof(double));
+    EACH_QUAD (q) v[q] = ((const quad *)h->v)[q];
     double tau = h->tau;
     for (int64_t j = 0; j < columns; j++) {
-        quad *column = (quad *)(a + j * ld), sums[2] = {0};
-#pragma GCC unroll 16
-        for (int q = 0; q < width / 4; q++) sums[q % 2] += v[q] * column[q];
-        sums[0] += sums[1];
-        double factor = tau * QUAD_SUM(sums[0]);
-#pragma GCC unroll 16
-        for (int q = 0; q < width / 4; q++) column[q] -= factor * v[q];
+        quad *column = (quad *)(a + j * ld);
+        double factor = tau * dot(width, v, column);
+        EACH_QUAD (q) column[q] -= factor * v[q];
     }
 }
 
-/* On a square block of the band. With `spare_first`, its first row has been done. */
-FOR_EACH_WIDTH void reflect_right(int64_t width, const reflector *h, double *a, bool spare_first)
+/* Of a square block of the band. */
+FOR_EACH_WIDTH quad *column_of(int64_t width, double *block, int64_t j)
 {
-    quad w[RS_BAND / 4] = {0};
-    for (int64_t j = 0; j < width; j++)
-#pragma GCC unroll 16
-        for (int q = 0; q < width / 4; q++) w[q] += h->v[j] * ((quad *)(a + j * 3 * width))[q];
-    if (spare_first) w[0] *= (quad){0, 1, 1, 1};
-    for (int64_t j = 0; j < width; j++) {
-        double factor = h->tau * h->v[j];
-#pragma GCC unroll 16
-        for (int q = 0; q < width / 4; q++) ((quad *)(a + j * 3 * width))[q] -= factor * w[q];
+    return (quad *)(block + j * 3 * width);
+}
+
+/* w = tau·block·v */
+FOR_EACH_WIDTH void multiply(int64_t width, double *block, const reflector *h, quad *w)
+{
+    EACH_QUAD (q) w[q] = column_of(width, block, 0)[q];
+    for (int64_t j = 1; j < width; j++)
+        EACH_QUAD (q) w[q] += h->v[j] * column_of(width, block, j)[q];
+    EACH_QUAD (q) w[q] *= h->tau;
+}
+
+/* Applies `right`, and the `left` that then clears the first column. Stores are what the chase
+ * waits for, so a block is written once for both. */
+FOR_EACH_WIDTH void step_on_diagonal(int64_t width, double *block, const reflector *right,
+                                     reflector *left)
+{
+    quad w[RS_BAND / 4], v[RS_BAND / 4], *first = column_of(width, block, 0);
+    multiply(width, block, right, w);
+    EACH_QUAD (q) ((quad *)left->v)[q] = first[q] - w[q];
+    EACH_QUAD (q) first[q] = (quad){0};
+    *block = eliminate(width, left);
+    EACH_QUAD (q) v[q] = ((const quad *)left->v)[q];
+    double tau = left->tau;
+    for (int64_t j = 1; j < width; j++) {
+        quad *column = column_of(width, block, j), x[RS_BAND / 4];
+        EACH_QUAD (q) x[q] = column[q] - right->v[j] * w[q];
+        double factor = tau * dot(width, v, x);
+        EACH_QUAD (q) column[q] = x[q] - factor * v[q];
     }
+}
+
+/* Applies `left`, and the `right` that then clears the first row. */
+FOR_EACH_WIDTH void step_beside(int64_t width, double *block, const reflector *left,
+                                reflector *right)
+{
+    quad w[RS_BAND / 4], v[RS_BAND / 4];
+    double factors[RS_BAND];
+    EACH_QUAD (q) v[q] = ((const quad *)left->v)[q];
+    for (int64_t j = 0; j < width; j++) {
+        const quad *column = column_of(width, block, j);
+        factors[j] = left->tau * dot(width, v, column);
+        right->v[j] = column[0][0] - factors[j];
+    }
+    double beta = eliminate(width, right);
+    double overlap = right->tau * dot(width, (quad *)factors, (quad *)right->v);
+    multiply(width, block, right, w);
+    EACH_QUAD (q) w[q] -= overlap * v[q];
+    for (int64_t j = 0; j < width; j++) {
+        quad *column = column_of(width, block, j), x[RS_BAND / 4];
+        EACH_QUAD (q) x[q] = column[q] - factors[j] * v[q] - right->v[j] * w[q];
+        x[0] = (quad){0, x[0][1], x[0][2], x[0][3]};
+        EACH_QUAD (q) column[q] = x[q];
+    }
+    *block = beta;
 }
 
 FOR_EACH_WIDTH void sweep(int64_t width, rs_matrix band, int64_t length, rs_matrix c,
                           double *record)
 {
-    int64_t first = band.rows - length, stride = 3 * width;
+    int64_t first = band.rows - length;
     reflector right, left;
-    eliminate(width, rs_at(band, first - 1, first), stride, &right);
+    for (int64_t j = 0; j < width; j++) {
+        right.v[j] = *rs_at(band, first - 1, first + j);
+        *rs_at(band, first - 1, first + j) = 0;
+    }
+    *rs_at(band, first - 1, first) = eliminate(width, &right);
     for (int64_t at = first; at < band.rows; at += width, record += width) {
         memcpy(record, right.v, width * sizeof *record);
         record[0] = right.tau;
-        double *diagonal = rs_at(band, at, at), *beside = rs_at(band, at, at + width);
-        reflect_right(width, &right, diagonal, false);
-        eliminate(width, diagonal, 1, &left);
-        reflect_left(width, &left, diagonal + stride, stride, width - 1);
+        step_on_diagonal(width, rs_at(band, at, at), &right, &left);
         reflect_left(width, &left, rs_at(c, at, 0), c.ld, c.columns);
-        if (at + width >= band.rows) break;
-        reflect_left(width, &left, beside, stride, width);
-        eliminate(width, beside, stride, &right);
-        reflect_right(width, &right, beside, true);
+        if (at + width < band.rows) step_beside(width, rs_at(band, at, at + width), &left, &right);
     }
 }
 
 FOR_EACH_WIDTH void replay(int64_t width, const double *record, int64_t length, rs_matrix x)
 {
     for (int64_t at = 0; at < length; at += width) {
-        reflector h = {.tau = record[at]};
+        reflector h;
+        h.tau = record[at];
         memcpy(h.v, record + at, width * sizeof *record);
         h.v[0] = 1;
         reflect_left(width, &h, rs_at(x, x.rows - length + at, 0), x.ld, x.columns);

@@ -13,6 +13,7 @@ static void solves_on_every_grid(void **state)
     check_example(*state, (example){.heights = {1100}, .widths = {135}, .slab_rows = 400});
     check_example(*state, (example){.heights = {65, 200}, .widths = {64, 129, 200}, .rhs = 70});
     check_example(*state, (example){.heights = {140}, .widths = {700}, .rank = 30});
+    check_example(*state, (example){.heights = {490}, .widths = {485}}); /* a wide band */
 }
 
 /* Only the tree gives a core that is smaller than H. */
