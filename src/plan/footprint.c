@@ -28,7 +28,9 @@ double rs_footprint_bookkeeping(int64_t points)
 static double solver_doubles(const rs_shape *shape, rs_route route, int ranks, int64_t slab_rows)
 {
     int64_t rhs = shape->responses * shape->outputs;
-    if (route == RS_ROUTE_REFERENCE) return rs_reference_doubles(shape->rows, shape->columns, rhs);
+    if (route == RS_ROUTE_REFERENCE)
+        return rs_reference_doubles(shape->rows, shape->columns, rhs) +
+               rs_core_doubles(rs_min(shape->rows, shape->columns), rhs);
     rs_sizes sizes = rs_shape_sizes(shape, slab_rows);
     return route == RS_ROUTE_SCALAPACK ? rs_team_doubles(&sizes, ranks)
                                        : rs_local_doubles(&sizes, INT64_MAX);
@@ -45,8 +47,7 @@ static double bytes_with(const rs_shape *shape, rs_route route, int ranks, int64
     /* The weights twice, and the spectra twice, of the solutions that wait; and the tiles. */
     double waiting = (double)batch * (2 * columns + 3 * (double)order + 2 * RS_TILE_ROWS);
     if (shape->loo) waiting += rs_loo_doubles(shape->columns, order, rhs, batch, ranks);
-    return 8 * (solver_doubles(shape, route, ranks, slab_rows) + rs_core_doubles(order, rhs) +
-                loaded + network + waiting) +
+    return 8 * (solver_doubles(shape, route, ranks, slab_rows) + loaded + network + waiting) +
            1024 * (double)shape->count + BLAS_BYTES_PER_COLUMN * fmin(columns / ranks, 16384);
 }
 

@@ -65,10 +65,15 @@ static void join(rs_reflectors *q, rs_group *open, rs_group added)
     open->end_row = added.end_row;
 }
 
+int64_t rs_reflectors_most_added(const rs_reflectors *q)
+{
+    return q->graded ? rs_min(rs_max(q->count, 1), q->group_size) : q->group_size;
+}
+
 /* Joining costs a product of the two sets, which pays only while a group is too thin for dgemm. */
 static rs_group *open_group(rs_reflectors *q, int64_t added)
 {
-    if (q->group_count == 0 || added > q->group_size * 2 / 3) return NULL;
+    if (q->graded || q->group_count == 0 || added > q->group_size * 2 / 3) return NULL;
     rs_group *last = &q->groups[q->group_count - 1];
     return last->count < q->group_size * 3 / 4 && last->count + added <= q->t.rows ? last : NULL;
 }

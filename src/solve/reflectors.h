@@ -18,6 +18,7 @@ typedef struct {
     rs_matrix work; /* group_size × the most columns that Q is applied to at once */
     rs_group *groups;
     int64_t count, group_count, group_size;
+    bool graded; /* see rs_reflectors_most_added */
 } rs_reflectors;
 
 /* `group_size` is RS_GROUP_SIZE at most. */
@@ -28,7 +29,12 @@ void rs_reflectors_release(rs_reflectors *q);
 /* Keeps only the first `count` reflectors. */
 void rs_reflectors_truncate(rs_reflectors *q, int64_t count);
 
-/* Adds the reflectors that zero the columns of `block` (group_size at most) below the diagonal
+/* How many the next group may have. A group rounds at the size of the column that meets it, where
+ * single reflectors round at the size of what the earlier ones have left. Graded groups of 1, 1, 2,
+ * 4 and so on come close to that, at the price of a few thin products. */
+int64_t rs_reflectors_most_added(const rs_reflectors *q);
+
+/* Adds the reflectors that zero the columns of `block` (that many at most) below the diagonal
  * that starts in row q->count, and applies them to `rest`. Both have had Qᵀ applied so far, and
  * `block` leaves out any rows at the bottom that are zero. */
 void rs_reflectors_extend(rs_reflectors *q, rs_matrix block, rs_matrix rest);

@@ -5,6 +5,7 @@
  * Reflectors are found by member 0 alone: unlike processors could find quite different ones. */
 #include "solve/square.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "solve/blas.h"
@@ -242,5 +243,7 @@ void rs_square_release(rs_square *square)
 
 double rs_square_doubles(int64_t order, int64_t columns)
 {
-    return (double)(order + 2 * (int64_t)RS_BAND) * (double)(10 * (int64_t)RS_BAND + columns);
+    double rows = (double)(order + 2 * (int64_t)RS_BAND), band = rows * RS_BAND;
+    double reducing = 9 * band + rows * (double)(2 * columns + 4);
+    return band + fmax(reducing, rs_core_doubles(order, columns) + band + rows * (double)columns);
 }

@@ -25,6 +25,7 @@ void rs_square_release(rs_square *square);
 
 /* The most memory that these calls hold beside `a`, in doubles, where `c` or `x` has so many
  * columns. */
+/* With the core, which grows only once the reduction has freed its scratch. */
 double rs_square_doubles(int64_t order, int64_t columns);
 
 #endif

@@ -10,6 +10,8 @@
 enum {
     PANEL_COLUMNS = 512, /* built at once, so that the reflectors so far are read less often */
     FEW_ROWS = 128, /* on so few, dropping saves little, and can move the error of a close fit */
+    GRADED_ROWS =
+        400,        /* the usual cut-offs grow with the rows, and past these dwarf any rounding */
     GAUGE_ROWS = 8, /* the norms of B's first rows bound σ₁ from below */
 };
 
@@ -165,6 +167,7 @@ static void reduce_block(pass *p, block *b, int64_t panel_columns)
     for (int j = 0; j < size; j++) b->origin[j] = j;
     while (b->taken < size && p->q.count < b->live_rows) {
         int64_t count = rs_min(choose_columns(p, b), b->live_rows - p->q.count);
+        count = rs_min(count, rs_reflectors_most_added(&p->q));
         p->overflowed = p->q.count + count > p->stairs->b.rows;
         if (count == 0 || p->overflowed) break;
         int64_t from = b->offset + b->taken;
@@ -279,6 +282,7 @@ rs_fault rs_staircase_absorb(rs_staircase *stairs, int64_t rows, int64_t columns
               .panel = rs_matrix_alloc(slab_rows + under, batch),
               .gram = rs_matrix_alloc(size, size)};
     bool ready = rs_reflectors_create(&p.q, slab_rows + under, most, group_size(problem), batch);
+    p.q.graded = rs_max(rows, stairs->shared_rows) <= GRADED_ROWS;
     rs_fault fault = ready && p.panel.values && p.gram.values ? RS_FAULT_NONE : RS_FAULT_NO_MEMORY;
     while (!fault && stairs->rows < rows) {
         p.first_row = stairs->rows;

@@ -61,6 +61,14 @@ def test_a_noise_free_fit_that_rests_on_values_near_the_cutoff(tmp_path):
     check_points(sweep(tmp_path, {**job, "init": "dudek", "anchor": "sample", "seed": 3}))
 
 
+@pytest.mark.parametrize("companion", [5, 95, 125])
+def test_few_rows_whose_cutoff_is_close_to_rounding(tmp_path, companion):
+    job = {"target": "chirp", "N": 48, "N_test": 632, "M": [companion, 134], "output_bias": True}
+    results = sweep(tmp_path, {**job, "init": "dudek", "anchor": "sample", "seed": 3})
+    by_45_digits = 4.80e-4
+    assert results["rmse_test"][results.row(M=134)] == pytest.approx(by_45_digits, rel=0.02)
+
+
 def test_the_solvers_agree_where_h_is_ill_conditioned(tmp_path):
     job = {**CHIRP, "N": 1200, "M": [30, 130, 300], "init": ["uniform", "dudek"]}
     tuned = sweep(tmp_path, job, "--solver", "lapack", name="tuned")
