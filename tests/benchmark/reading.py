@@ -1,6 +1,6 @@
 """Times the reading of a table of 20 columns beside pandas' read_csv, at three sizes.
 
-    python tests/benchmark/tables.py [--rows 1000000]
+    python tests/benchmark/reading.py [--rows 1000000]
 
 randsweep's time is that of all of `plan`, from the start of the process. pandas' is that of the one
 call, with its default parser, which does not round correctly.
