@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "data/array.h"
+#include "data/plain.h"
 
 static rs_use use_of(const rs_selection *selection, const rs_source *source, int64_t index)
 {
@@ -42,11 +43,25 @@ static rs_status start_tallies(rs_intake *intake, const rs_source *source, rs_er
     return status;
 }
 
-static rs_status append_rows(rs_intake *intake, rs_records *records, const int64_t *columns,
-                             rs_error *error)
+/* As many as there are in a run and there is room for, once every column is known to be numeric. */
+static void append_plain_rows(rs_intake *intake, rs_records *records, const int64_t *places)
+{
+    int64_t width = intake->selection.count, before = intake->rows;
+    int64_t room = rs_min(intake->capacity, RS_MOST_VALUES) / width;
+    for (int64_t i = 0; i < width; i++)
+        if (!intake->tallies[i].numeric || intake->tallies[i].words) return;
+    while (intake->rows < room &&
+           rs_plain_next(records, places, intake->values + intake->rows * width))
+        intake->rows++;
+    for (int64_t i = 0; i < width; i++) intake->tallies[i].numbers += intake->rows - before;
+}
+
+static rs_status append_all(rs_intake *intake, rs_records *records, const int64_t *columns,
+                            const int64_t *places, rs_error *error)
 {
     int64_t width = intake->selection.count, before = intake->rows;
     for (;; intake->rows++) {
+        if (places) append_plain_rows(intake, records, places);
         bool found;
         rs_status status = rs_records_next(records, &found, error);
         if (status != RS_OK) return status;
@@ -66,6 +81,15 @@ static rs_status append_rows(rs_intake *intake, rs_records *records, const int64
     if (intake->rows > before) return RS_OK;
     return rs_invalid(error, "%s: has no rows below its header; check header and skip",
                       records->columns.path);
+}
+
+static rs_status append_rows(rs_intake *intake, rs_records *records, const int64_t *columns,
+                             rs_error *error)
+{
+    int64_t *places = rs_plain_places(records, columns, intake->selection.count);
+    rs_status status = append_all(intake, records, columns, places, error);
+    free(places);
+    return status;
 }
 
 static rs_status read_test_file(rs_intake *intake, const rs_source *source, rs_error *error)

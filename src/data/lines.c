@@ -100,6 +100,21 @@ static rs_status refuse_zero(const rs_lines *lines, bool is_last, rs_error *erro
                             "the table as CSV in UTF-8");
 }
 
+bool rs_lines_peek(rs_lines *lines, int64_t slack)
+{
+    lines->text = lines->window.bytes + lines->next;
+    lines->size = (int64_t)strcspn(lines->text, "\r\n");
+    return lines->text[lines->size] && lines->size <= RS_LONGEST_ROW &&
+           lines->next + lines->size + 1 + slack < lines->window.size;
+}
+
+void rs_lines_pass(rs_lines *lines)
+{
+    const char *end = lines->text + lines->size;
+    lines->next += lines->size + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+    lines->number++;
+}
+
 rs_status rs_lines_next(rs_lines *lines, rs_error *error)
 {
     for (;;) {
@@ -113,9 +128,7 @@ rs_status rs_lines_next(rs_lines *lines, rs_error *error)
         if (size + 1 < left || lines->drained) { /* one byte more tells CR from CRLF */
             lines->text = left ? start : NULL;
             lines->size = size;
-            lines->number += left > 0;
-            if (size < left) size += start[size] == '\r' && start[size + 1] == '\n' ? 2 : 1;
-            lines->next += size;
+            if (left) rs_lines_pass(lines);
             return RS_OK;
         }
         rs_status status = refill(lines, error);

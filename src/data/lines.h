@@ -31,6 +31,12 @@ rs_status rs_lines_open(rs_lines *lines, const char *path, const char *encoding,
 rs_status rs_lines_next(rs_lines *lines, rs_error *error);
 void rs_lines_close(rs_lines *lines);
 
+/* Shows the next line in `text` without moving on, if it is at hand with so many bytes after it. */
+bool rs_lines_peek(rs_lines *lines, int64_t slack);
+
+/* Moves on past that line. */
+void rs_lines_pass(rs_lines *lines);
+
 /* Lines after the mark stay in memory until it is dropped, so that they can be read again. */
 void rs_lines_mark(rs_lines *lines);
 void rs_lines_rewind(rs_lines *lines);

@@ -3,6 +3,7 @@
 #include <yaml.h>
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "check.h"
 #include "data/options.h"
 
@@ -348,6 +349,47 @@ static void public_tables_load_whole(void **state)
     }
 }
 
+/* Most rows take the short cut of plain.h, and some of every kind must leave it. */
+static void plain_and_odd_rows_give_what_strtod_does(void **state)
+{
+    (void)state;
+    enum { ROWS = 3000, WIDTH = 3 };
+    static const char *const separators[] = {",", ";", "\t", " \t ", " , "};
+    static const char *const usual[] = {"%.*g", "%.*f", "%.*e", "%.*E"};
+    static const char *const odd[] = {"%+.*g", "\"%.*g\"", "%#.*f", "%024.*f"};
+    static double expected[ROWS * WIDTH];
+    for (int form = 0; form < RS_COUNT(separators); form++) {
+        rs_buffer text = {0};
+        const char *separator = separators[form];
+        rs_buffer_printf(&text, "a%sb%sy%snote\n", separator, separator, separator);
+        for (int i = 0; i < ROWS * WIDTH; i++) {
+            double u[5];
+            rs_random_uniform(rs_stream_of(form, RS_DRAW_NOISE), i, 5, u, 1);
+            const char *format = (u[0] < 0.03 ? odd : usual)[(int)(4 * u[1])];
+            char number[128];
+            snprintf(number, sizeof number, format, (int)(21 * u[2]),
+                     (u[3] - 0.5) * pow(10, 60 * pow(u[4] - 0.5, 3) * 4));
+            expected[i] = strtod(number + (*number == '"'), NULL);
+            char *point = strchr(number, '.');
+            if (point && *separator == ';' && strchr("0123456789", point[1]) && point[1])
+                *point = ',';
+            else if (point && *separator == ';')
+                *point = '\0';
+            rs_buffer_printf(&text, "%s%s", number, separator);
+            if (i % WIDTH < WIDTH - 1) continue;
+            rs_buffer_printf(&text, "%s%s", u[1] < 0.02 ? "\"x, y\"" : "word",
+                             form % 2 ? "\r\n" : "\n");
+            if (u[2] < 0.02)
+                rs_buffer_printf(&text, "# 1%s2%s3%s4\n\n", separator, separator, separator);
+        }
+        rs_table table = load(rs_buffer_text(&text), "drop=note");
+        assert_int_equal(table.shape.rows, ROWS);
+        for (int i = 0; i < ROWS * WIDTH; i++) assert_true(table.values[i] == expected[i]);
+        rs_table_release(&table);
+        rs_buffer_release(&text);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -359,6 +401,7 @@ int main(void)
         cmocka_unit_test(test_file_columns_are_matched),
         cmocka_unit_test(the_spec_loads_the_same_table),
         cmocka_unit_test(the_summary_says_what_was_left_out),
+        cmocka_unit_test(plain_and_odd_rows_give_what_strtod_does),
         cmocka_unit_test(public_tables_load_whole),
     };
     char folder[] = "/tmp/randsweep-table-XXXXXX";
