@@ -63,7 +63,7 @@ def sweep(path, table, job, **options):
     source = path.with_suffix(".yaml")
     source.write_text(json.dumps({"data": data, "output_bias": True, "spectrum": "none", **job}))
     call("run", source, "-o", path)
-    return pd.read_csv(io.StringIO(call("export", path)), float_precision="round_trip")
+    return pd.read_csv(io.StringIO(call("export", path)))
 
 
 def best(points, metric, by):
@@ -73,9 +73,8 @@ def best(points, metric, by):
 def refit(folder, table, winner):
     """The test error of a chosen setting, with the validation rows given back to training."""
     setting = winner[SETTINGS].dropna().to_dict()
-    job = {"fold": winner["fold"], **setting}
-    path = folder / f"{winner['id']}.h5"
-    return sweep(path, table, job)["rmse_test"].item()
+    points = sweep(folder / f"{winner['setting']}.h5", table, setting)
+    return points["rmse_test"][points["fold"] == winner["fold"]].item()
 
 
 def by_validation(folder, table):
