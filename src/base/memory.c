@@ -3,6 +3,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
+
 void *rs_alloc(int64_t count, size_t size)
 {
     return count < 0 ? NULL : calloc(count ? count : 1, size);
@@ -13,7 +15,6 @@ double *rs_alloc_doubles(int64_t rows, int64_t columns)
     int64_t count;
     if (rows < 0 || columns < 0 || __builtin_mul_overflow(rows, columns, &count)) return NULL;
     if (count > INT64_MAX / 16) return NULL;
-    enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
     size_t bytes = rs_max(count, 1) * sizeof(double);
     bool is_large = bytes >= 2 * (size_t)HUGE_PAGE;
     void *block = NULL;
@@ -31,6 +32,9 @@ bool rs_reserve(void *items, int64_t *capacity, int64_t needed, size_t size)
     int64_t grown = rs_max(rs_max(needed, 2 * *capacity), 8);
     block = reallocarray(block, grown, size);
     if (!block) return false;
+    size_t bytes = grown * size, into_page = (uintptr_t)block % PAGE;
+    if (bytes >= 16 * (size_t)HUGE_PAGE)
+        madvise((char *)block - into_page, bytes + into_page, MADV_HUGEPAGE);
     memcpy(items, &block, sizeof block);
     *capacity = grown;
     return true;

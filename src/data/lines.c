@@ -102,10 +102,13 @@ static rs_status refuse_zero(const rs_lines *lines, bool is_last, rs_error *erro
 
 bool rs_lines_peek(rs_lines *lines, int64_t slack)
 {
-    lines->text = lines->window.bytes + lines->next;
-    lines->size = (int64_t)strcspn(lines->text, "\r\n");
-    return lines->text[lines->size] && lines->size <= RS_LONGEST_ROW &&
-           lines->next + lines->size + 1 + slack < lines->window.size;
+    int64_t left = rs_min(lines->window.size - lines->next - slack, CHUNK);
+    const char *start = lines->window.bytes + lines->next;
+    const char *end = left > 0 ? memchr(start, '\n', left) : NULL;
+    if (!end) return false;
+    lines->text = start;
+    lines->size = end - start - (end > start && end[-1] == '\r');
+    return true;
 }
 
 void rs_lines_pass(rs_lines *lines)

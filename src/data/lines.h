@@ -31,7 +31,8 @@ rs_status rs_lines_open(rs_lines *lines, const char *path, const char *encoding,
 rs_status rs_lines_next(rs_lines *lines, rs_error *error);
 void rs_lines_close(rs_lines *lines);
 
-/* Shows the next line in `text` without moving on, if it is at hand with so many bytes after it. */
+/* Shows the text up to the next line feed without moving on, if it is at hand with so many bytes
+ * after it. That is the next line, unless it holds a carriage return or a zero byte. */
 bool rs_lines_peek(rs_lines *lines, int64_t slack);
 
 /* Moves on past that line. */

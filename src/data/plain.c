@@ -60,7 +60,7 @@ static const char *read_number(const char *at, char mark, double *value)
     int64_t count = at - start, exponent = 0;
     if (count == 0) return NULL;
     count -= *start == '0';
-    if (*at == mark) {
+    if (mark && *at == mark) {
         start = at + 1;
         at = append_digits(start, &digits);
         if (at == start) return NULL;
@@ -86,11 +86,11 @@ static const char *skip_blanks(const char *at, char separator)
     return at;
 }
 
-/* Returns its end, or NULL if it has a quote. */
+/* Returns its end, or NULL if it has a quote, or what no line holds. */
 static const char *skip_field(const char *at, const char *end, char separator)
 {
     for (; at < end && *at != separator && (separator != ' ' || *at != '\t'); at++)
-        if (*at == '"') return NULL;
+        if (*at == '"' || *at == '\r' || !*at) return NULL;
     return at;
 }
 

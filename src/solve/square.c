@@ -97,7 +97,9 @@ static void reduce_panel(const reduction *r, span p)
               right = rs_matrix_of(r->right, rest.columns, 2 * size);
     rs_matrix w = rs_columns(right, 0, size), my_u = rs_columns(right, size, size);
     rs_cycle_pick(layout->down, p.first, v, rs_columns(left, 0, size));
-    rs_gemm('T', 'N', 1, rest, rs_columns(left, 0, size), 0, w);
+    rs_matrix w_transposed = rs_matrix_of(my_u.values, size, rest.columns); /* is found faster */
+    rs_gemm('T', 'N', 1, rs_columns(left, 0, size), rest, 0, w_transposed);
+    rs_matrix_transpose(w_transposed, w);
     rs_matrix_sum(&layout->grid.column, w);
     rs_trmm('R', 'N', 1, t, w);
 

@@ -107,7 +107,7 @@ CLOCK(rs_network_fill, FILL, 0,
       (network, x, first, out))
 CLOCK(rs_panel_factorise, current == QR ? PANELS : current, 0,
       (rs_matrix a, rs_matrix r, rs_matrix t), (a, r, t))
-CLOCK(rs_bulge_sweep, BULGES, PRODUCT(length, RS_BAND, 16),
+CLOCK(rs_bulge_sweep, BULGES, PRODUCT(length, rs_band_width(band.rows), 16),
       (rs_matrix band, int64_t length, rs_matrix c, double *record), (band, length, c, record))
 CLOCK(dtpqrt_, current, 2 * PRODUCT(*m, *n, *n),
       (in m, in n, in l, in nb, double *a, in lda, double *b, in ldb, double *t, in ldt,
