@@ -6,8 +6,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* False where it cannot be sure. When digits and power of ten are both exact, one operation rounds
+static inline double rs_power_of_two(int64_t exponent)
+{
+    uint64_t bits = (uint64_t)(exponent + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1);
+    double power;
+    memcpy(&power, &bits, sizeof power);
+    return power;
+}
+
+/* False for the others. When digits and power of ten are both exact, one operation rounds
  * correctly (Clinger). */
 static inline bool rs_decimal_convert(uint64_t digits, int64_t exponent, double *value)
 {
@@ -19,14 +28,25 @@ static inline bool rs_decimal_convert(uint64_t digits, int64_t exponent, double 
         *value = exponent < 0 ? (double)digits / powers[size] : (double)digits * powers[size];
         return true;
     }
-    /* A wider type holds the 17 to 19 digits that programs write, and powers up to 10^27.
-     * Rounding a second time is harmless unless the first landed midway between two doubles. */
-    if ((LDBL_MANT_DIG != 64 && LDBL_MANT_DIG != 113) || size > 27) return false;
-    long double power = (long double)powers[size / 2] * powers[size - size / 2];
-    long double wide = exponent < 0 ? (long double)digits / power : (long double)digits * power;
-    *value = (double)wide;
-    long double mirrored = wide + (wide - *value);
-    return mirrored == *value || (double)mirrored != mirrored;
+    /* 10^size is 5^size, which fits a word, times a power of two. This takes the 17 to 19 digits
+     * that programs write. */
+    if (size > 27 || digits == 0) return false;
+    static const uint64_t fives[] = {1,       5,        25,        125,        625,
+                                     3125,    15625,    78125,     390625,     1953125,
+                                     9765625, 48828125, 244140625, 1220703125, 6103515625};
+    uint64_t five = fives[size / 2] * fives[size - size / 2];
+    if (exponent >= 0) {
+        *value = (double)((__uint128_t)digits * five) * rs_power_of_two(size);
+        return true;
+    }
+    /* A quotient of 62 bits rounds as the true one does, once its last bit tells of any remainder.
+     */
+    int up = __builtin_clzll(digits), down = __builtin_clzll(five);
+    __uint128_t dividend = (__uint128_t)(digits << up) << 62;
+    uint64_t divisor = five << down, quotient = (uint64_t)(dividend / divisor);
+    quotient |= (uint64_t)dividend != quotient * divisor;
+    *value = (double)(int64_t)quotient * rs_power_of_two(down - up - 62 - size);
+    return true;
 }
 
 #endif
