@@ -3,7 +3,7 @@
     python tests/benchmark/reading.py [--rows 1000000]
 
 randsweep's time is that of all of `plan`, from the start of the process. pandas' is that of the one
-call, with its default parser, which does not round correctly.
+call, with its default options.
 """
 
 import argparse
