@@ -91,6 +91,10 @@ def _surfaces(
 def _width(section: Section, results: Results, runner: Runner) -> None:
     caption = "Figure 2. The errors of all trials against the number of neurons."
     section.figure("figure-2", _boxes(results, "M"), caption)
+    section.text(
+        "The errors of RNN2 and RNN3 jump back at M = 800. There σ₁ passes 1024, so MATLAB's "
+        "cut-off, which follows the spacing of doubles at σ₁, doubles, and the rank falls."
+    )
     table = dudek_tables.errors(results, published.DUDEK_TABLE_1)
     section.table("table-1", table, "Table 1. RMSE, mean ± sd, at the M that the paper finds best.")
     section.table("best-widths", dudek_tables.best_widths(results), "The M of least test error.")
