@@ -8,29 +8,16 @@
 #include "base/memory.h"
 #include "data/decimal.h"
 
-enum { LONGEST_NUMBER = 1100, WORD_DIGITS = 19 };
-
-static bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
+enum { LONGEST_NUMBER = 1100 };
 
 /* strtod gets no decimal mark, so the locale cannot matter. */
 static double convert_slowly(const char *start, const char *end, int64_t exponent)
 {
     char text[LONGEST_NUMBER + 32], *out = text;
     for (; start < end; start++)
-        if (is_digit(*start)) *out++ = *start;
+        if (rs_is_digit(*start)) *out++ = *start;
     snprintf(out, 32, "e%lld", (long long)exponent);
     return strtod(text, NULL);
-}
-
-static const char *read_digits(const char *at, uint64_t *digits)
-{
-    uint64_t sum = *digits;
-    for (; is_digit(*at); at++) sum = 10 * sum + (uint64_t)(*at - '0');
-    *digits = sum;
-    return at;
 }
 
 /* All that follows the digits: nothing, or an exponent. */
@@ -40,30 +27,31 @@ static bool read_exponent(const char *at, int64_t *exponent)
     if (*at != 'e' && *at != 'E') return false;
     bool negative = *++at == '-';
     if (negative || *at == '+') at++;
-    if (!is_digit(*at)) return false;
+    if (!rs_is_digit(*at)) return false;
     int64_t size = 0;
-    for (; is_digit(*at); at++) size = rs_min(10 * size + (*at - '0'), 1000000);
+    for (; rs_is_digit(*at); at++) size = rs_min(10 * size + (*at - '0'), 1000000);
     *exponent += negative ? -size : size;
     return !*at;
 }
 
 static bool fits_a_word(const char *start, const char *end, int64_t count)
 {
-    for (; count > WORD_DIGITS && start < end && (*start == '0' || !is_digit(*start)); start++)
+    for (; count > RS_WORD_DIGITS && start < end && (*start == '0' || !rs_is_digit(*start));
+         start++)
         count -= *start == '0';
-    return count <= WORD_DIGITS;
+    return count <= RS_WORD_DIGITS;
 }
 
 static bool read_number(const char *text, rs_cell *cell)
 {
     const char *start = text + (*text == '-' || *text == '+');
     uint64_t digits = 0;
-    const char *end = read_digits(start, &digits);
+    const char *end = rs_read_digits(start, &digits);
     int64_t count = end - start, exponent = 0;
-    if (*end == '.' || (*end == ',' && is_digit(end[1]))) {
+    if (*end == '.' || (*end == ',' && rs_is_digit(end[1]))) {
         cell->mark = *end;
         const char *fraction = end + 1;
-        end = read_digits(fraction, &digits);
+        end = rs_read_digits(fraction, &digits);
         count += end - fraction;
         exponent = fraction - end;
     }
@@ -102,7 +90,7 @@ bool rs_cell_is_missing(const char *text)
 {
     static const char *const missing[] = {"",     "?",    "-",   ".",    "NA",   "N/A",
                                           "#N/A", "<NA>", "NaN", "-NaN", "null", "None"};
-    for (int i = 0; !is_digit(*text) && i < RS_COUNT(missing); i++)
+    for (int i = 0; !rs_is_digit(*text) && i < RS_COUNT(missing); i++)
         if (!strcasecmp(text, missing[i])) return true;
     return false;
 }

@@ -1,4 +1,5 @@
-/* digits × 10^exponent, correctly rounded, for nearly all numbers that tables hold. */
+/* Decimal numbers: their digits, and digits × 10^exponent, correctly rounded, for nearly all that
+ * tables hold. */
 #ifndef RS_DATA_DECIMAL_H
 #define RS_DATA_DECIMAL_H
 
@@ -7,6 +8,21 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { RS_WORD_DIGITS = 19 }; /* that a uint64_t always holds */
+
+static inline bool rs_is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+static inline const char *rs_read_digits(const char *at, uint64_t *digits)
+{
+    uint64_t sum = *digits;
+    for (; rs_is_digit(*at); at++) sum = 10 * sum + (uint64_t)(*at - '0');
+    *digits = sum;
+    return at;
+}
 
 static inline double rs_power_of_two(int64_t exponent)
 {

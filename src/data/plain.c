@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "data/decimal.h"
 
-enum { WORD = 8, MOST_DIGITS = 19 };
+enum { WORD = 8 };
 
 int64_t *rs_plain_places(const rs_records *records, const int64_t *columns, int64_t count)
 {
@@ -23,11 +23,6 @@ int64_t *rs_plain_places(const rs_records *records, const int64_t *columns, int6
         *place = i;
     }
     return places;
-}
-
-static bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
 }
 
 /* Eight at a time, since a loop over each would mispredict where they end. */
@@ -56,7 +51,7 @@ static const char *read_number(const char *at, char mark, double *value)
     bool negative = *at == '-';
     const char *start = at += negative;
     uint64_t digits = 0;
-    for (; is_digit(*at); at++) digits = 10 * digits + (uint64_t)(*at - '0');
+    at = rs_read_digits(at, &digits);
     int64_t count = at - start, exponent = 0;
     if (count == 0) return NULL;
     count -= *start == '0';
@@ -70,12 +65,12 @@ static const char *read_number(const char *at, char mark, double *value)
     if (*at == 'e' || *at == 'E') {
         int64_t sign = at[1] == '-' ? -1 : 1, size = 0;
         start = at += 1 + (at[1] == '-' || at[1] == '+');
-        for (; is_digit(*at) && at < start + 3; at++) size = 10 * size + (*at - '0');
+        for (; rs_is_digit(*at) && at < start + 3; at++) size = 10 * size + (*at - '0');
         if (at == start) return NULL;
         exponent += sign * size;
     }
     double size;
-    if (count > MOST_DIGITS || !rs_decimal_convert(digits, exponent, &size)) return NULL;
+    if (count > RS_WORD_DIGITS || !rs_decimal_convert(digits, exponent, &size)) return NULL;
     *value = size * (1 - 2 * negative) + 0.0;
     return at;
 }
